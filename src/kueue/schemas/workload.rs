@@ -74,7 +74,10 @@ const SPEC: Schema = object(&[
     ("priorityClassSource", STRING.one_of(&["kueue.x-k8s.io/workloadpriorityclass", "scheduling.k8s.io/priorityclass", ""]).default(r#""""#).only(V1BETA1)),
     ("queueName", STRING.until(0, 6)),
     ("queueName", STRING.length(0, 253).format(&patterns::DOTTED_LABELS).since(0, 10)),
-]).checks(&[queueing::HAS_PRIORITY.since(0, 10)]);
+]).checks(&[
+    queueing::CLASS_NAME_HAS_PRIORITY.since(0, 10).only(V1BETA1),
+    queueing::CLASS_HAS_PRIORITY.only(V1BETA2),
+]);
 const DOMAINS: Schema = object(&[
     ("count", INT32.required().range(1, UNBOUNDED)),
     ("values", list(&STRING).required().length(1, 8).until(0, 12)),

@@ -17,7 +17,7 @@ pub const RULES: Rule = all(&[
 const LOOSE_RULES: Rule = all(&[
     rule("workload-references", "A Workload's queue and priority class have valid names.", references_are_names)
         .on(ANY_WRITE),
-    rule(HAS_PRIORITY.id, HAS_PRIORITY.summary, |review, report| {
+    rule(PRIORITY_ID, PRIORITY_SUMMARY, |review, report| {
         let spec = spec(review);
         if spec.field("priorityClassName").non_empty().is_some() && !spec.field("priority").exists() {
             report.error(spec.field("priority").invalid(NEEDS_PRIORITY));
@@ -38,13 +38,19 @@ const LOOSE_RULES: Rule = all(&[
     .when(keeps_quota),
 ]);
 
-pub const HAS_PRIORITY: Check =
-    check("workload-priority", "A Workload with a priority class has a `priority`.", |spec, report| {
-        let has_class = spec.field("priorityClassRef").exists() || spec.field("priorityClassName").exists();
-        if has_class && !spec.field("priority").exists() {
-            report.error(spec.invalid(NEEDS_PRIORITY));
-        }
-    });
+const PRIORITY_ID: &str = "workload-priority";
+const PRIORITY_SUMMARY: &str = "A Workload with a priority class has a `priority`.";
+pub const CLASS_HAS_PRIORITY: Check =
+    check(PRIORITY_ID, PRIORITY_SUMMARY, |spec, report| has_priority(spec, "priorityClassRef", report));
+pub const CLASS_NAME_HAS_PRIORITY: Check =
+    check(PRIORITY_ID, PRIORITY_SUMMARY, |spec, report| has_priority(spec, "priorityClassName", report));
+
+/// The API server drops the other version's field for the class.
+fn has_priority<'a>(spec: Node<'a>, class: &'a str, report: &mut Report) {
+    if spec.field(class).exists() && !spec.field("priority").exists() {
+        report.error(spec.invalid(NEEDS_PRIORITY));
+    }
+}
 
 pub const CLASS_KIND: Check =
     check("workload-priority-class-kind", "A priority class's `kind` is the one in its `group`.", kind_suits_group);
