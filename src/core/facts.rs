@@ -1,6 +1,7 @@
 //! What several rules need of one object is worked out once for a review.
 
-use std::cell::RefCell;
+use std::any::TypeId;
+use std::cell::{Ref, RefCell};
 
 use better_any::{Tid, TidExt};
 
@@ -27,6 +28,7 @@ pub(crate) use fact;
 const MAX_SEARCHED: usize = 256;
 
 struct Entry<'a> {
+    id: TypeId,
     object: Json<'a>,
     value: Box<dyn Tid<'a>>,
     trace: Trace,
@@ -37,7 +39,7 @@ pub struct Facts<'a>(RefCell<Vec<Entry<'a>>>);
 impl<'a> Facts<'a> {
     /// The facts borrow from each other's review, so they live in the arena, which drops nothing by itself.
     pub fn during<T>(scratch: &'a Scratch, review: impl FnOnce(&'a Self) -> T) -> T {
-        let facts = &*scratch.arena.alloc(Self(RefCell::default()));
+        let facts = &*scratch.arena.alloc(Self(RefCell::new(Vec::with_capacity(16))));
         let result = review(facts);
         facts.0.take();
         result
@@ -47,16 +49,27 @@ impl<'a> Facts<'a> {
 impl<'a> Review<'a> {
     /// Use [`fact!`]. Each rule that asks meets the failed lookups and wrong types that the first one met.
     pub fn fact<T: Tid<'a> + Clone>(&self, work_out: impl FnOnce() -> T) -> T {
-        let object = self.object.json();
-        for entry in self.facts.0.borrow().iter().rev().take(MAX_SEARCHED).filter(|entry| entry.object.is(object)) {
-            if let Some(value) = entry.value.as_ref().downcast_ref::<T>() {
-                self.catalog.replay(&entry.trace);
-                return value.clone();
-            }
+        if let Some(value) = self.recall(T::id()).as_deref().and_then(|value| value.downcast_ref::<T>()) {
+            return value.clone();
         }
         let (value, trace) = self.catalog.traced(work_out);
-        self.facts.0.borrow_mut().push(Entry { object, value: Box::new(value.clone()), trace });
+        self.remember(T::id(), Box::new(value.clone()), trace);
         value
+    }
+
+    fn recall(&self, id: TypeId) -> Option<Ref<'a, dyn Tid<'a>>> {
+        let object = self.object.json();
+        let found = Ref::filter_map(self.facts.0.borrow(), |entries| {
+            let mut latest = entries.get(entries.len().saturating_sub(MAX_SEARCHED)..)?.iter();
+            let entry = latest.find(|entry| entry.id == id && entry.object.is(object))?;
+            self.catalog.replay(&entry.trace);
+            Some(&*entry.value)
+        });
+        found.ok()
+    }
+
+    fn remember(&self, id: TypeId, value: Box<dyn Tid<'a>>, trace: Trace) {
+        self.facts.0.borrow_mut().push(Entry { id, object: self.object.json(), value, trace });
     }
 }
 

@@ -93,8 +93,9 @@ impl Finding {
 }
 
 pub(crate) fn printable(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    text.chars().for_each(|character| push_printable(&mut out, character));
+    let (plain, rest) = text.split_at(text.bytes().take_while(|byte| matches!(byte, b' '..=b'~')).count());
+    let mut out = String::from(plain);
+    rest.chars().for_each(|character| push_printable(&mut out, character));
     out
 }
 

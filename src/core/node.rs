@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::json::{Json, Type};
+use super::texts::first_dot;
 use super::{Problem, Quantity, Scratch, Segment};
 
 /// Which document a value belongs to.
@@ -104,26 +105,34 @@ impl<'a> Node<'a> {
     /// A field of an object, spelt `parent.name`.
     #[inline(never)]
     pub fn field(self, name: &'a str) -> Self {
-        self.member(name, self.object().get(name))
+        self.member(name, self.value_of(name))
+    }
+
+    #[inline(always)]
+    fn value_of(self, key: &str) -> Json<'a> {
+        let json = self.json();
+        json.at_position(json.position_among_plain_keys(key).unwrap_or_else(|| self.position_otherwise(key)))
+    }
+
+    #[cold]
+    fn position_otherwise(self, key: &str) -> u32 {
+        self.object().get(key).position().unwrap_or(u32::MAX)
     }
 
     /// A field several levels down: `at("spec.template")` is `field("spec").field("template")`.
     #[inline(never)]
     pub fn at(self, dotted: &'a str) -> Self {
-        let (mut node, mut start) = (self, 0);
-        for (index, byte) in dotted.bytes().enumerate() {
-            if byte == b'.' {
-                node = node.field(dotted.get(start..index).unwrap_or_default());
-                start = index + 1;
-            }
+        let (mut node, mut rest) = (self, dotted);
+        while let Some((name, after)) = first_dot(rest).and_then(|dot| rest.split_at_checked(dot)) {
+            (node, rest) = (node.field(name), after.get(1..).unwrap_or_default());
         }
-        node.field(dotted.get(start..).unwrap_or_default())
+        node.field(rest)
     }
 
     /// An entry of a map, spelt `parent[key]`.
     #[inline(never)]
     pub fn key(self, key: &'a str) -> Self {
-        self.child(self.object().get(key), Link::Key(self, key))
+        self.child(self.value_of(key), Link::Key(self, key))
     }
 
     /// The entries of a map, each spelt `parent[key]`.
@@ -152,12 +161,18 @@ impl<'a> Node<'a> {
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + Clone {
-        self.list().items().enumerate().map(move |(index, item)| self.child(item, Link::Index(self, index)))
+        self.list().items().enumerate().map(move |(index, item)| self.item_at(index, item))
+    }
+
+    /// The node of an item that was found through [`Json`].
+    #[inline(always)]
+    pub fn item_at(self, index: usize, item: Json<'a>) -> Self {
+        self.child(item, Link::Index(self, index))
     }
 
     /// One item of a list. This walks the list, so loop over [`Self::items`] instead of over indices.
     pub fn item(self, index: usize) -> Self {
-        self.child(self.list().items().nth(index).unwrap_or(self.json().absent()), Link::Index(self, index))
+        self.item_at(index, self.list().items().nth(index).unwrap_or(self.json().absent()))
     }
 
     /// The first item of a list whose field `key` is `value`.

@@ -90,8 +90,8 @@ impl Policy {
     }
 
     pub(crate) fn is_picked(&self, settings: Node) -> bool {
-        match settings.field("policies").present() {
-            Some(names) => names.json().items().any(|name| name.str() == Some(self.name)),
+        match Some(settings.json().get("policies")).filter(|names| names.exists()) {
+            Some(names) => names.items().any(|name| name.str() == Some(self.name)),
             None => matches!(self.role, Role::Defaults | Role::Validation),
         }
     }

@@ -149,7 +149,7 @@ pub fn shown(text: &str) -> String {
 }
 
 pub(super) fn shortened(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit).and_then(|(cut, _)| text.get(..cut)) {
+    match (text.len() > limit).then(|| text.get(..text.char_indices().nth(limit)?.0)).flatten() {
         Some(start) => format!("{start}…"),
         None => text.into(),
     }

@@ -1,5 +1,6 @@
 //! Runs rules over one request, and decides what a wrong type, a failed lookup or a stale catalog does to the answer.
 
+use super::catalog::Usage;
 use super::json::Json;
 use super::rule::{Body, FIELD_TYPE, LOOKUP, Rule};
 use super::schema::{BOOLEAN, Edition, STRING, Schema, list, map, open_object};
@@ -50,7 +51,9 @@ impl<'a> Runner<'a> {
         if self.stopped || !rule.writes.includes(self.review.write) || !rule.is_for(self.review.kind) {
             return;
         }
-        if let Some(text) = self.take_edits() {
+        if !self.report.edits.is_empty()
+            && let Some(text) = self.take_edits()
+        {
             self.edited = Some(text);
             self.review.object = reread(self.review.object, text);
         }
@@ -117,6 +120,13 @@ impl<'a> Runner<'a> {
     /// Deals with what went wrong while a rule was reading. Says whether the rule's conclusions stand.
     fn settle(&mut self, rule: &'static str, mark: usize) -> bool {
         let usage = self.review.catalog.take_usage();
+        let is_uneventful =
+            usage.failure.is_none() && !self.review.object.scratch().has_misreads() && !self.report.has_errors();
+        is_uneventful || self.settle_trouble(rule, mark, usage)
+    }
+
+    #[cold]
+    fn settle_trouble(&mut self, rule: &'static str, mark: usize, usage: Usage) -> bool {
         let mut failure = usage.failure;
         let mut wrong_types = Vec::new();
         for problem in self.review.object.scratch().take_misreads() {

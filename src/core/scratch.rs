@@ -7,10 +7,16 @@ use bumpalo::Bump;
 use super::{MAX_FINDINGS, Problem};
 
 /// Holds what reading a request allocates, all freed at once, and the values that had the wrong type.
-#[derive(Default)]
 pub struct Scratch {
     pub(super) arena: Bump,
     misreads: RefCell<Vec<Problem>>,
+}
+
+impl Default for Scratch {
+    /// The review of a job fits. Pages that are never touched cost nothing.
+    fn default() -> Self {
+        Self { arena: Bump::with_capacity(48 << 10), misreads: RefCell::default() }
+    }
 }
 
 impl Scratch {
@@ -27,6 +33,10 @@ impl Scratch {
                 misreads.push(problem);
             }
         }
+    }
+
+    pub(super) fn has_misreads(&self) -> bool {
+        !self.misreads.borrow().is_empty()
     }
 
     /// The values that were read as a type they do not have, since the last call.

@@ -34,8 +34,11 @@ pub fn sketch(text: &[u8]) -> u64 {
 #[inline(never)]
 fn same_words(a: &[u8], b: &[u8]) -> bool {
     let Some((mut a, mut b)) = Some(a).zip(b.get(..a.len())) else { return false };
-    if a.len() < 8 {
-        return if a.len() < 4 { a == b } else { ends::<4>(a) == ends::<4>(b) };
+    if a.len() < 4 {
+        // `memcmp` of an empty text touches no page of the process, which some processors take very long over.
+        return a.first() == b.first() && a.get(1) == b.get(1) && a.last() == b.last();
+    } else if a.len() < 8 {
+        return ends::<4>(a) == ends::<4>(b);
     }
     let last_words_match = ends::<8>(a).1 == ends::<8>(b).1;
     while a.len() > 8 && ends::<8>(a).0 == ends::<8>(b).0 {
@@ -58,6 +61,21 @@ fn ends<const N: usize>(bytes: &[u8]) -> (u64, u64) {
         u64::from_le_bytes(word)
     };
     (word(bytes.first_chunk()), word(bytes.last_chunk()))
+}
+
+#[inline(always)]
+pub fn first_dot(text: &str) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let (words, rest) = text.as_bytes().as_chunks();
+    for (index, word) in words.iter().enumerate() {
+        // The lowest byte that is zero is the lowest to borrow.
+        let zeroed = u64::from_le_bytes(*word) ^ (ONES * b'.' as u64);
+        let found = zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7);
+        if found != 0 {
+            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+        }
+    }
+    Some(words.len() * 8 + rest.iter().position(|byte| *byte == b'.')?)
 }
 
 /// Quick and well spread, but no defence against chosen names.

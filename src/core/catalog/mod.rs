@@ -27,7 +27,7 @@ const MAX_LOOKUPS: usize = 512;
 
 /// How a rule fared with the catalog.
 #[derive(Debug, Default)]
-pub(super) struct Usage {
+pub(in crate::core) struct Usage {
     pub consulted: bool,
     pub missed: bool,
     pub failure: Option<String>,

@@ -35,10 +35,14 @@ impl Catalog<'_> {
     pub(in crate::core) fn traced<T>(&self, work_out: impl FnOnce() -> T) -> (T, Trace) {
         let earlier = self.take_trace();
         let value = work_out();
+        (value, self.trace_since(earlier))
+    }
+
+    fn trace_since(&self, earlier: Trace) -> Trace {
         let trace = self.take_trace();
         self.replay(&earlier);
         self.replay(&trace);
-        (value, trace)
+        trace
     }
 
     pub(super) fn take_trace(&self) -> Trace {
@@ -49,7 +53,7 @@ impl Catalog<'_> {
         let mut now = self.usage.borrow_mut();
         now.consulted |= usage.consulted;
         now.missed |= usage.missed;
-        if now.failure.is_none() {
+        if usage.failure.is_some() && now.failure.is_none() {
             now.failure.clone_from(&usage.failure);
         }
         misreads.iter().for_each(|problem| self.settings.scratch().note_misread(|| problem.clone()));

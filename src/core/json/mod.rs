@@ -4,13 +4,14 @@ mod parse;
 mod plain;
 mod skip;
 mod text;
+mod token;
 pub mod write;
 
 pub use parse::SyntaxError;
-use parse::Token;
 pub use text::{push_printable, push_quoted, quoted};
+use token::Token;
 
-use super::texts::same_bytes;
+use super::texts::same_short;
 use super::{Quantity, Scratch};
 
 /// Checked JSON text with its tokens. Threads can share one.
@@ -122,27 +123,39 @@ impl<'a> Json<'a> {
         self.token().is_some_and(|token| !token.is(Type::Absent))
     }
 
-    #[inline(always)]
-    fn text(self, start: u32, end: u32) -> Option<&'a str> {
-        self.tape.text.get(start as usize..end as usize)
-    }
-
     /// The value exactly as it was written.
     pub fn raw(self) -> &'a str {
-        self.token().and_then(|token| self.text(token.start, token.end)).unwrap_or("null")
+        self.token().and_then(|token| self.tape.text.get(token.start()..token.end())).unwrap_or("null")
     }
 
     /// The key of a member of an object exactly as it was written, quotes included.
     pub fn raw_key(self) -> &'a str {
-        let key = |token: &Token| self.text(token.key.checked_sub(1)?, token.key + token.key_length + 1);
+        let key = |token: &Token| {
+            let before = self.tape.text.get(..token.start())?.trim_ascii_end().strip_suffix(':')?.trim_ascii_end();
+            // A quote within a key follows a backslash, and the one that opens it does not.
+            let mut pairs = before.as_bytes().split_last()?.1.windows(2);
+            before.get(pairs.rposition(|pair| matches!(pair, [other, b'"'] if *other != b'\\'))? + 1..)
+        };
         self.token().and_then(key).unwrap_or_default()
+    }
+
+    /// The key of a member of an object, plain or not.
+    #[cold]
+    fn any_key(self) -> &'a str {
+        let inside = self.written_key();
+        if inside.contains('\\') { self.unescaped(inside) } else { inside }
+    }
+
+    fn written_key(self) -> &'a str {
+        let quoted = self.raw_key();
+        quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or_default()
     }
 
     #[inline(never)]
     pub fn str(self) -> Option<&'a str> {
         let token = self.token().filter(|token| token.is(Type::String))?;
-        let inside = self.text(token.start + 1, token.end - 1)?;
-        Some(if token.is_escaped() { self.unescaped(inside) } else { inside })
+        let inside = self.tape.text.get(token.start() + 1..token.end() - 1)?;
+        Some(if token.is_plain(Type::String) { inside } else { self.unescaped(inside) })
     }
 
     #[cold]
@@ -166,32 +179,39 @@ impl<'a> Json<'a> {
         self.at_position(self.position_of(key))
     }
 
-    /// Most of a rule's time is spent here.
     #[inline(never)]
     fn position_of(self, key: &str) -> u32 {
-        let Some(object) = self.token().filter(|token| token.is(Type::Object)) else { return u32::MAX };
-        if object.is_escaped() {
-            return self.position_among_escapes(key);
+        self.position_among_plain_keys(key).unwrap_or_else(|| self.position_among_any_keys(key))
+    }
+
+    /// Most of a rule's time is spent here. `None` unless this is absent, or an object whose keys are all plain.
+    #[inline(always)]
+    pub(super) fn position_among_plain_keys(self, key: &str) -> Option<u32> {
+        let Tape { text, tokens, .. } = self.tape;
+        let Some(object) = self.token() else { return Some(u32::MAX) };
+        if !object.is_plain(Type::Object) {
+            return None;
         }
-        let tokens = self.tape.tokens.get(..(self.position + object.size()) as usize).unwrap_or_default();
-        let mut at = self.position + 1;
-        while let Some(member) = tokens.get(at as usize) {
-            if member.key_length as usize == key.len()
-                && let Some(name) = self.tape.text.as_bytes().get(member.key as usize..member.key as usize + key.len())
-                && same_bytes(name, key.as_bytes())
+        let tokens = tokens.get(..(self.position + object.size()) as usize)?;
+        let mut at = self.position as usize + 1;
+        while let Some(member) = tokens.get(at) {
+            if member.key_length() == key.len()
+                && let Some(name) = text.as_bytes().get(member.key())
+                && same_short(name, key.as_bytes())
             {
-                return at;
+                return Some(at as u32);
             }
-            at += member.size();
+            at += member.size() as usize;
         }
-        u32::MAX
+        Some(u32::MAX)
     }
 
     #[cold]
-    fn position_among_escapes(self, key: &str) -> u32 {
-        let is_key = |value: &Self| {
-            let written = value.raw_key();
-            written.get(1..written.len().saturating_sub(1)).is_some_and(|written| text::unescape(written) == key)
+    fn position_among_any_keys(self, key: &str) -> u32 {
+        // This runs for each lookup, so it keeps nothing.
+        let is_key = |value: &Self| match value.written_key() {
+            written if written.contains('\\') => text::unescape(written) == key,
+            written => written == key,
         };
         self.values().find(is_key).map_or(u32::MAX, |value| value.position)
     }
@@ -199,7 +219,7 @@ impl<'a> Json<'a> {
     /// The members of an object, in the order written, those that are `null` included.
     #[inline(always)]
     pub fn members(self) -> Members<'a> {
-        Members { values: self.values(), has_escapes: self.token().is_some_and(Token::is_escaped) }
+        Members { values: self.values(), are_plain: self.token().is_some_and(|token| token.is_plain(Type::Object)) }
     }
 
     /// The values of an object's members.
@@ -241,7 +261,7 @@ impl<'a> Iterator for Items<'a> {
 #[derive(Clone)]
 pub struct Members<'a> {
     values: Items<'a>,
-    has_escapes: bool,
+    are_plain: bool,
 }
 
 impl<'a> Iterator for Members<'a> {
@@ -249,8 +269,7 @@ impl<'a> Iterator for Members<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let value = self.values.next()?;
-        let key = value.token().and_then(|token| value.text(token.key, token.key + token.key_length))?;
-        Some((if self.has_escapes && key.contains('\\') { value.unescaped(key) } else { key }, value))
+        Some((if self.are_plain { value.tape.text.get(value.token()?.key())? } else { value.any_key() }, value))
     }
 }
 
@@ -273,6 +292,18 @@ mod tests {
         assert_eq!((json.get("big").raw(), json.get("big").int()), ("12345678901234567890", None));
         assert_eq!(json.get("two").int(), Some(2));
         assert!(!json.get("a").exists());
+    }
+
+    #[rstest::rstest]
+    fn finds_a_key_of_any_length(#[values(0, 255, 256, 511)] length: usize, #[values("", " ")] space: &str) {
+        let (scratch, key) = (Scratch::default(), "k".repeat(length));
+        let text = format!(r#"{{"{key}":{space}1,"a\"b":2,"{key}-and then enough for a block":3}}"#);
+        for text in [text.clone(), text.replace("\\\"", "")] {
+            let json = Json::parse(&text, &scratch).unwrap();
+            assert_eq!((json.get(&key).int(), json.get(&key).raw_key().len()), (Some(1), length + 2));
+            assert_eq!(json.members().next().unwrap().0, key);
+            assert!(!json.get(&"k".repeat(length ^ 256)).exists());
+        }
     }
 
     /// JSON texts with every kind of escape, number and white space, and no key twice in an object.

@@ -7,63 +7,10 @@ use std::fmt;
 
 use super::Type;
 use super::skip::{skip_escape, skip_number, skip_plain_text, skip_space};
+use super::token::{MAX_BYTES, MAX_PLAIN_KEY, Token};
 
 /// The deepest nesting that is read. policy-server's own parser stops here too.
 pub const MAX_DEPTH: usize = 128;
-
-/// The longest text that is read. It keeps offsets and token numbers within 28 bits.
-const MAX_BYTES: usize = (1 << 28) - 1;
-
-/// One value, in document order. The tokens of a container's contents follow it directly.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Token {
-    /// For a member of an object, what lies between the quotes of its key.
-    pub key: u32,
-    pub key_length: u32,
-    pub start: u32,
-    pub end: u32,
-    /// From the low bits up: `ESCAPED`, the type, and the number of tokens in the value.
-    packed: u32,
-}
-
-/// On a string that holds an escape, and on an object with such a key.
-const ESCAPED: u32 = 1;
-const ONE_TOKEN: u32 = 16;
-
-#[inline(always)]
-const fn single(json_type: Type) -> u32 {
-    ONE_TOKEN | (json_type as u32) << 1
-}
-
-impl Token {
-    #[inline(always)]
-    pub fn json_type(&self) -> Type {
-        match self.packed >> 1 & 7 {
-            0 => Type::Absent,
-            1 => Type::Boolean,
-            2 => Type::Number,
-            3 => Type::String,
-            4 => Type::List,
-            _ => Type::Object,
-        }
-    }
-
-    #[inline(always)]
-    pub fn is(&self, json_type: Type) -> bool {
-        self.packed & 14 == (json_type as u32) << 1
-    }
-
-    #[inline(always)]
-    pub fn is_escaped(&self) -> bool {
-        self.packed & ESCAPED != 0
-    }
-
-    /// The number of tokens in the value, this one included.
-    #[inline(always)]
-    pub fn size(&self) -> u32 {
-        self.packed / ONE_TOKEN
-    }
-}
 
 /// Why a text cannot be read.
 #[derive(Debug, PartialEq, Eq)]
@@ -95,24 +42,25 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>, SyntaxError> {
     let mut tokens: Vec<Token> = Vec::with_capacity(expected_values(text));
     let mut rest = text.as_bytes();
     let mut depth = 0;
-    // The innermost open container and the bracket that closes it. Until then, its token's `end` holds these two for
-    // the container around it.
+    // The innermost open container, and the bracket that closes it.
     let (mut open, mut closer) = (0, 0);
     'values: loop {
-        let (mut key, mut key_length) = (0, 0);
-        if closer == u32::from(b'}') {
+        let mut key_length = 0;
+        if closer == b'}' {
             // Hosts send no white space, and few strings have escapes.
             if let [b'"', inside @ ..] = rest
                 && let Ok(end) = skip_plain_text(inside)
-                && let Some((pair, after)) = end.split_first_chunk()
+                && let Some(([pair @ .., b'!'..=u8::MAX], _)) = end.split_first_chunk::<3>()
                 && u16::from_le_bytes(*pair) == u16::from_le_bytes(*b"\":")
+                && inside.len() - end.len() <= MAX_PLAIN_KEY
             {
-                (key, key_length, rest) = (offset(inside), (inside.len() - end.len()) as u32, after);
+                (key_length, rest) = (inside.len() - end.len(), end.split_at(2).1);
             } else {
-                let Key { inside, length, is_escaped, past_colon } = scan_key(rest).map_err(expected)?;
-                (key, key_length, rest) = (offset(inside), length as u32, past_colon);
-                if let Some(object) = tokens.get_mut(open) {
-                    object.packed |= u32::from(is_escaped);
+                let plain_length;
+                (plain_length, rest) = scan_key(rest).map_err(expected)?;
+                match (plain_length, tokens.get_mut(open)) {
+                    (None, Some(object)) => object.mark_irregular(),
+                    (length, _) => key_length = length.unwrap_or(0),
                 }
             }
         }
@@ -120,20 +68,19 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>, SyntaxError> {
             if let [b'"', inside @ ..] = rest
                 && let Ok([b'"', after @ ..]) = skip_plain_text(inside)
             {
-                break Some((single(Type::String), after));
+                break Some((Type::String, false, after));
             }
             match rest {
                 // The two opening brackets differ in one bit, and each is two below its closing one.
                 [bracket, inside @ ..] if bracket | 0x20 == b'{' => {
-                    let packed = single(if *bracket == b'{' { Type::Object } else { Type::List });
-                    let (start, end) = (offset(rest), (open as u32) << 1 | u32::from(closer == u32::from(b'}')));
-                    (open, closer, depth) = (tokens.len(), u32::from(*bracket) + 2, depth + 1);
-                    tokens.push(Token { key, key_length, start, end, packed });
+                    let json_type = if *bracket == b'{' { Type::Object } else { Type::List };
+                    tokens.push(Token::open(json_type, key_length, offset(rest), open));
+                    (open, closer, depth) = (tokens.len() - 1, bracket + 2, depth + 1);
                     if depth > MAX_DEPTH {
                         return Err(SyntaxError::TooDeep);
                     }
                     rest = inside;
-                    if matches!(rest, [b'"', ..]) || !matches!(skip_space(rest), [b'}' | b']', ..]) {
+                    if matches!(rest, [b'"' | b'{', ..]) || !matches!(skip_space(rest), [b'}' | b']', ..]) {
                         continue 'values;
                     }
                     break None;
@@ -142,8 +89,8 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>, SyntaxError> {
                 _ => break Some(scan_scalar(rest).map_err(expected)?),
             }
         };
-        if let Some((packed, after)) = scalar {
-            tokens.push(Token { key, key_length, start: offset(rest), end: offset(after), packed });
+        if let Some((json_type, is_escaped, after)) = scalar {
+            tokens.push(Token::scalar(json_type, is_escaped, key_length, offset(rest), offset(after)));
             rest = after;
         }
         // A value has ended, and perhaps the containers around it.
@@ -153,13 +100,13 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>, SyntaxError> {
                     rest = after;
                     continue 'values;
                 }
-                [byte, after @ ..] if u32::from(*byte) == closer => {
-                    let contents = (tokens.len() - open - 1) as u32;
+                [byte, after @ ..] if *byte == closer => {
+                    let size = tokens.len() - open;
                     if let Some(container) = tokens.get_mut(open) {
-                        (open, closer) = (container.end as usize >> 1, u32::from(b']') | (container.end & 1) << 5);
-                        container.end = offset(after);
-                        container.packed += contents * ONE_TOKEN;
+                        open = container.close(offset(after), size);
                     }
+                    closer =
+                        if matches!(tokens.get(open), Some(around) if around.is(Type::Object)) { b'}' } else { b']' };
                     (rest, depth) = (after, depth - 1);
                 }
                 [0..=b' ', ..] if skip_space(rest).len() < rest.len() => rest = skip_space(rest),
@@ -180,37 +127,27 @@ fn expected_values(text: &str) -> usize {
     }
 }
 
-struct Key<'a> {
-    /// The text from the byte past the opening quote.
-    inside: &'a [u8],
-    length: usize,
-    is_escaped: bool,
-    past_colon: &'a [u8],
-}
-
+/// Gives the key's length if it is plain, and the text past its colon.
 #[cold]
-fn scan_key(rest: &[u8]) -> Result<Key<'_>, Fault> {
+fn scan_key(rest: &[u8]) -> Result<(Option<usize>, &[u8]), Fault> {
     let string = skip_space(rest);
     let [b'"', inside @ ..] = string else { return Err(("a key", string.len())) };
     let (is_escaped, end) = scan_string(inside)?;
-    match skip_space(end) {
-        [b':', past_colon @ ..] => Ok(Key { inside, length: inside.len() - end.len() - 1, is_escaped, past_colon }),
-        other => Err(("a colon", other.len())),
-    }
+    let [b':', past_colon @ ..] = skip_space(end) else { return Err(("a colon", skip_space(end).len())) };
+    let (length, is_tight) = (inside.len() - end.len() - 1, end.len() == skip_space(past_colon).len() + 1);
+    Ok(((!is_escaped && is_tight && length <= MAX_PLAIN_KEY).then_some(length), past_colon))
 }
 
-/// Reads a value that is no container. Gives its token's bits, and the text past it.
+/// Reads a value that is no container. Gives its type, whether it has escapes, and the text past it.
 #[inline(never)]
-fn scan_scalar(rest: &[u8]) -> Result<(u32, &[u8]), Fault> {
+fn scan_scalar(rest: &[u8]) -> Result<(Type, bool, &[u8]), Fault> {
     match rest {
-        [b'n', b'u', b'l', b'l', after @ ..] => Ok((single(Type::Absent), after)),
+        [b'n', b'u', b'l', b'l', after @ ..] => Ok((Type::Absent, false, after)),
         [b't', b'r', b'u', b'e', after @ ..] | [b'f', b'a', b'l', b's', b'e', after @ ..] => {
-            Ok((single(Type::Boolean), after))
+            Ok((Type::Boolean, false, after))
         }
-        [b'"', inside @ ..] => {
-            scan_string(inside).map(|(is_escaped, after)| (single(Type::String) | u32::from(is_escaped), after))
-        }
-        _ => skip_number(rest).map(|after| (single(Type::Number), after)).ok_or(("a value", rest.len())),
+        [b'"', inside @ ..] => scan_string(inside).map(|(is_escaped, after)| (Type::String, is_escaped, after)),
+        _ => skip_number(rest).map(|after| (Type::Number, false, after)).ok_or(("a value", rest.len())),
     }
 }
 

@@ -8,18 +8,18 @@ impl<'a> Json<'a> {
     #[inline(always)]
     pub fn plain_text(self) -> Option<&'a [u8]> {
         let token = self.token()?;
-        if !token.is(Type::String) || token.is_escaped() {
+        if !token.is_plain(Type::String) {
             return None;
         }
-        self.tape.text.as_bytes().get(token.start as usize + 1..token.end as usize - 1)
+        self.tape.text.as_bytes().get(token.start() + 1..token.end() - 1)
     }
 
-    /// Whether this is a member whose key is written just so.
+    /// Whether this is a member whose key is written just so. `key` is not empty.
     #[inline(always)]
     pub fn has_plain_key(self, key: &str) -> bool {
         let Some(token) = self.token() else { return false };
-        token.key_length as usize == key.len()
-            && match self.tape.text.as_bytes().get(token.key as usize..token.key as usize + key.len()) {
+        token.key_length() == key.len()
+            && match self.tape.text.as_bytes().get(token.key()) {
                 Some(written) => same_short(written, key.as_bytes()),
                 None => false,
             }

@@ -4,12 +4,17 @@ use super::push_quoted;
 
 /// An object with these members, in this order.
 pub fn object(members: &[(&str, &str)]) -> String {
-    object_of(&mut members.iter().copied())
+    let room = members.iter().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>() + 2;
+    written(String::with_capacity(room), &mut members.iter().copied())
 }
 
 /// The same, from any source of members.
 pub fn object_of<T: AsRef<str>>(members: &mut dyn Iterator<Item = (&str, T)>) -> String {
-    let mut out = String::from("{");
+    written(String::new(), members)
+}
+
+fn written<T: AsRef<str>>(mut out: String, members: &mut dyn Iterator<Item = (&str, T)>) -> String {
+    out.push('{');
     for (key, value) in members {
         begin_member(&mut out, key);
         out.push_str(value.as_ref());

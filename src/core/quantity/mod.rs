@@ -41,7 +41,15 @@ impl Quantity {
 
     /// The amount rounded away from zero to a multiple of `step`.
     pub fn round_up_to(self, step: Self) -> Self {
-        Self(self.in_steps_of(step).saturating_mul(step.0))
+        if self.is_plainly_a_multiple_of(step) { self } else { Self(self.in_steps_of(step).saturating_mul(step.0)) }
+    }
+
+    /// Nearly all amounts are whole, and dividing 128 bits takes a module hundreds of instructions.
+    fn is_plainly_a_multiple_of(self, step: Self) -> bool {
+        let Ok(step @ 1..) = u32::try_from(step.0).map(u64::from) else { return false };
+        let size = self.0.unsigned_abs();
+        let (high, low) = ((size >> 64) as u64, size as u64);
+        (high % step * (u64::MAX % step + 1) + low % step).is_multiple_of(step)
     }
 
     pub fn times(self, count: i64) -> Self {

@@ -18,7 +18,7 @@ impl Schema {
     #[inline(always)]
     fn takes(&self, edition: Edition, value: Json) -> bool {
         match self.shape {
-            Shape::Quantity if value.plain_text().is_some_and(Quantity::is_plain) => true,
+            Shape::Quantity if matches!(value.plain_text(), Some(text) if Quantity::is_plain(text)) => true,
             Shape::String if self.format.is_none() && self.one_of.is_empty() && !self.has_a_size() => {
                 value.json_type() == Type::String
             }
@@ -92,15 +92,14 @@ impl Schema {
 
 /// Whether the first key alone tells the items apart.
 #[inline(never)]
-fn plainly_differ<'a>(list: Json<'a>, length: i64, keys: &[&str]) -> bool {
-    let key = |item: Json<'a>| keys.first().map_or(item, |key| item.get_plain(key));
+fn plainly_differ(list: Json, length: i64, keys: &[&str]) -> bool {
     if length > MAX_KEYS as i64 {
         let mut seen = Seen::new(length as usize, list.scratch());
-        return list.items().all(|item| key(item).str().is_some_and(|text| seen.insert(text)));
+        return list.items().all(|item| key_of(item, keys).str().is_some_and(|text| seen.insert(text)));
     }
     let (mut prints, mut count) = ([0; MAX_KEYS], 0);
     for item in list.items() {
-        let print = key(item).plain_text().map(sketch);
+        let print = key_of(item, keys).plain_text().map(sketch);
         match (print, prints.split_at_mut_checked(count)) {
             (Some(print), Some((earlier, [slot, ..]))) if earlier.iter().all(|other| *other != print) => *slot = print,
             _ => return false,
@@ -108,4 +107,9 @@ fn plainly_differ<'a>(list: Json<'a>, length: i64, keys: &[&str]) -> bool {
         count += 1;
     }
     true
+}
+
+#[inline(always)]
+fn key_of<'a>(item: Json<'a>, keys: &[&str]) -> Json<'a> {
+    if let [key, ..] = keys { item.get_plain(key) } else { item }
 }

@@ -88,9 +88,11 @@ fn counts_match(review: &Review, report: &mut Report) {
 
 fn check_counts<'a>(group: Node<'a>, reported_at: &dyn Fn(Node<'a>) -> Node<'a>, report: &mut Report) {
     let Some(wanted) = group.field("coveredResources").present().map(Node::len) else { return };
-    for flavor in group.field("flavors").items() {
-        let given = flavor.json().get("resources");
+    let flavors = group.field("flavors");
+    for (index, flavor) in flavors.json().items().enumerate() {
+        let given = flavor.get("resources");
         if given.exists() && given.items().count() != wanted {
+            let flavor = flavors.item_at(index, flavor);
             let quotas = flavor.field("resources");
             report.error(reported_at(quotas).invalid(format!(
                 "the flavor {} must have one quota for each of coveredResources: {wanted}, not {}",

@@ -49,24 +49,31 @@ fn resource_names_are_valid(review: &Review, report: &mut Report) {
     in_all_groups(review.object, "coveredResources").for_each(|name| QUALIFIED_NAME.check(name, report));
 }
 
-fn repeats(mut names: Vec<Node<'_>>) -> Vec<Node<'_>> {
-    if let Some(first) = names.first() {
-        let mut seen = Seen::new(names.len(), first.scratch());
-        names.retain(|name| !seen.insert(name.text()));
+/// Visits the name of each item that an earlier item of any group's `list` has too. There can be hundreds, so only
+/// these get a `Node`.
+fn each_repeat<'a>(queue: Node<'a>, list: &'static str, key: Option<&'static str>, visit: &mut dyn FnMut(Node<'a>)) {
+    let lists = queue.at("spec.resourceGroups").items().map(|group| group.field(list));
+    let mut seen = Seen::new(lists.clone().map(Node::len).sum(), queue.scratch());
+    for list in lists {
+        for (index, item) in list.json().items().enumerate() {
+            if !seen.insert(key.map_or(item, |key| item.get(key)).str().unwrap_or_default()) {
+                let item = list.item_at(index, item);
+                visit(key.map_or(item, |key| item.field(key)));
+            }
+        }
     }
-    names
 }
 
 fn resources_are_unique(review: &Review, report: &mut Report) {
-    for name in repeats(in_all_groups(review.object, "coveredResources").collect()) {
+    each_repeat(review.object, "coveredResources", None, &mut |name| {
         report.error(name.duplicate("is covered already; list each resource once, in one resource group"));
-    }
+    });
 }
 
 fn flavors_are_unique(review: &Review, report: &mut Report) {
-    for name in repeats(flavor_names(review.object).collect()) {
+    each_repeat(review.object, "flavors", Some("name"), &mut |name| {
         report.error(name.duplicate("is in another resource group already; merge the groups or use another flavor"));
-    }
+    });
 }
 
 fn references_are_names(review: &Review, report: &mut Report) {
