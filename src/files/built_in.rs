@@ -1,23 +1,61 @@
 //! Unknown fields and wrong types in Kubernetes' own types, which `built_in.txt` describes.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::Found;
 use crate::core::json::Type;
+use crate::core::texts::same_text;
 use crate::core::{MAX_FINDINGS, Node, Quantity, suggest};
 
-/// Each field with its type.
-type Fields = Vec<(&'static str, &'static str)>;
+type Fields = Vec<(&'static str, Shape)>;
+
+/// What a field holds.
+pub enum Shape {
+    Any,
+    String,
+    Boolean,
+    Int32,
+    Int64,
+    IntOrString,
+    Quantity,
+    List(Box<Shape>),
+    Map(Box<Shape>),
+    /// With its place in [`TYPES`].
+    Object(Option<usize>),
+}
 
 /// A kind is named `apiVersion/Kind`, and any other type `group.Name`.
-static TYPES: LazyLock<BTreeMap<&str, Fields>> = LazyLock::new(|| {
-    let lines = include_str!("built_in.txt").lines().skip(1).filter_map(|line| line.split_once(' '));
-    lines.map(|(name, fields)| (name, fields.split(' ').filter_map(|field| field.split_once(':')).collect())).collect()
+static PLACES: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| lines().map(|(name, _)| name).zip(0..).collect());
+
+static TYPES: LazyLock<Vec<Fields>> = LazyLock::new(|| {
+    let field = |field: &'static str| field.split_once(':').map(|(name, shape)| (name, Shape::named(shape)));
+    lines().map(|(_, fields)| fields.split(' ').filter_map(field).collect()).collect()
 });
 
+fn lines() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("built_in.txt").lines().skip(1).filter_map(|line| line.split_once(' '))
+}
+
+impl Shape {
+    pub fn named(name: &str) -> Self {
+        match (name, name.split_at_checked(2)) {
+            ("any", _) => Self::Any,
+            ("string", _) => Self::String,
+            ("boolean", _) => Self::Boolean,
+            ("int32", _) => Self::Int32,
+            ("int64", _) => Self::Int64,
+            ("intOrString", _) => Self::IntOrString,
+            ("quantity", _) => Self::Quantity,
+            (_, Some(("[]", items))) => Self::List(Self::named(items).into()),
+            (_, Some(("{}", values))) => Self::Map(Self::named(values).into()),
+            _ => Self::Object(PLACES.get(name).copied()),
+        }
+    }
+}
+
 fn fields_of_kind(api_version: &str, kind: &str) -> Option<&'static Fields> {
-    TYPES.get([api_version, kind].join("/").as_str())
+    TYPES.get(*PLACES.get([api_version, kind].join("/").as_str())?)
 }
 
 pub fn is_known(api_version: &str, kind: &str) -> bool {
@@ -30,7 +68,7 @@ impl Found {
         let Some(fields) = fields_of_kind(api_version, kind) else { return false };
         for (name, value) in object.fields() {
             match type_of(fields, name) {
-                Some("{}string") if kind == "Secret" => self.in_secret_data(value),
+                Some(Shape::Map(_)) if kind == "Secret" => self.in_secret_data(value),
                 Some(expected) => self.in_value(expected, name, value),
                 // Files keep YAML anchors at the top.
                 None if name.starts_with(['x', '.', '_']) => {}
@@ -41,40 +79,39 @@ impl Found {
     }
 
     /// `name` is the key that the value stands under.
-    pub fn in_value(&mut self, expected: &str, name: &str, value: Node) {
-        let (json, found) = (value.json(), value.json().json_type());
-        let wanted = match (expected, found) {
-            (_, Type::Absent) | ("any", _) | ("string" | "intOrString", Type::String) | ("boolean", Type::Boolean) => {
-                return;
-            }
-            ("string", _) => "a string",
-            ("boolean", _) => "true or false",
-            ("int64", _) if json.int().is_some() => return,
-            ("int32" | "intOrString", _) if json.int().is_some_and(|number| i32::try_from(number).is_ok()) => return,
-            ("int32" | "intOrString", Type::Number) if json.int().is_some() => "an integer of 32 bits",
-            ("int32" | "int64", _) => "an integer",
-            ("intOrString", _) => "an integer or a string",
-            ("quantity", Type::String | Type::Number) => return self.in_quantity(name, value),
-            ("quantity", _) => "a quantity, such as 500m or 16Gi",
-            _ => match (expected.split_at_checked(2), found) {
-                (Some(("[]", items)), Type::List) => {
-                    return value.items().for_each(|item| self.in_value(items, name, item));
-                }
-                (Some(("[]", _)), _) => "a list",
-                (Some(("{}", values)), Type::Object) => {
-                    return value.entries().for_each(|(key, entry)| self.in_value(values, key, entry));
-                }
-                (_, Type::Object) => return self.in_object(expected, value),
-                _ => "an object",
+    pub fn in_value(&mut self, expected: &Shape, name: &str, value: Node) {
+        let json = value.json();
+        let wanted = match (expected, json.json_type()) {
+            (_, Type::Absent)
+            | (Shape::Any, _)
+            | (Shape::String | Shape::IntOrString, Type::String)
+            | (Shape::Boolean, Type::Boolean) => return,
+            (Shape::String, _) => "a string",
+            (Shape::Boolean, _) => "true or false",
+            (Shape::Int64, _) if json.int().is_some() => return,
+            (Shape::Int32 | Shape::IntOrString, _) if let Some(number) = json.int() => match i32::try_from(number) {
+                Ok(_) => return,
+                Err(_) => "an integer of 32 bits",
             },
+            (Shape::Int32 | Shape::Int64, _) => "an integer",
+            (Shape::IntOrString, _) => "an integer or a string",
+            (Shape::Quantity, Type::String | Type::Number) => return self.in_quantity(name, value),
+            (Shape::Quantity, _) => "a quantity, such as 500m or 16Gi",
+            (Shape::List(items), Type::List) => return value.items().for_each(|item| self.in_value(items, name, item)),
+            (Shape::List(_), _) => "a list",
+            (Shape::Map(values), Type::Object) => {
+                return value.entries().for_each(|(key, entry)| self.in_value(values, key, entry));
+            }
+            (Shape::Object(place), Type::Object) => return self.in_object(*place, value),
+            (Shape::Map(_) | Shape::Object(_), _) => "an object",
         };
         if self.mistyped.len() <= MAX_FINDINGS {
             self.mistyped.push(value.wrong_type(wanted));
         }
     }
 
-    fn in_object(&mut self, expected: &str, object: Node) {
-        let Some(fields) = TYPES.get(expected) else { return };
+    fn in_object(&mut self, place: Option<usize>, object: Node) {
+        let Some(fields) = place.and_then(|place| TYPES.get(place)) else { return };
         // A key with no value counts too: `limit:` above lines that were not indented enough.
         for (name, json) in object.json().members() {
             match type_of(fields, name) {
@@ -126,13 +163,13 @@ impl Found {
     }
 }
 
-fn type_of(fields: &Fields, name: &str) -> Option<&'static str> {
-    fields.iter().find(|(known, _)| *known == name).map(|(_, expected)| *expected)
+fn type_of<'f>(fields: &'f Fields, name: &str) -> Option<&'f Shape> {
+    fields.iter().find(|(known, _)| same_text(known, name)).map(|(_, expected)| expected)
 }
 
 #[cfg(test)]
 pub fn has_type(name: &str) -> bool {
-    TYPES.contains_key(name)
+    PLACES.contains_key(name)
 }
 
 #[cfg(test)]

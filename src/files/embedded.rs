@@ -1,113 +1,33 @@
-//! Where custom kinds hold values of Kubernetes' own types.
+//! Checks the values of Kubernetes' own types that a custom kind holds.
 
 use super::Found;
+use super::built_in::Shape;
 use crate::core::Node;
 use crate::core::json::Type;
+use crate::jobs::layout::Held::{self, Object, Part, Value};
+use crate::jobs::layout::{POD_TEMPLATE, Places};
+use crate::jobs::{ALL, IN_A_JOB_SET, IN_A_RAY_JOB, IN_ROLES};
 
-const POD: &str = "core.PodTemplateSpec";
-const JOB: &str = "batch.JobTemplateSpec";
-const ENV: &str = "[]core.EnvVar";
-const RESOURCES: &str = "core.ResourceRequirements";
-
-/// A dotted path, in which `*` is every item or entry, and what lies there.
-type Places = &'static [(&'static str, Held)];
-
-enum Held {
-    Value(&'static str),
-    Part(Places),
-    /// A whole object, which says its own kind.
-    Object,
-}
-
-use Held::{Object, Part, Value};
-
-const JOB_SET: Places = &[
-    ("replicatedJobs.*.template", Value(JOB)),
-    ("volumeClaimPolicies.*.templates.*", Value("v1/PersistentVolumeClaim")),
-];
-
-const RAY_CLUSTER: Places = &[
-    ("headGroupSpec.template", Value(POD)),
-    ("workerGroupSpecs.*.template", Value(POD)),
-    ("headGroupSpec.rayStartParams", Value("{}string")),
-    ("workerGroupSpecs.*.rayStartParams", Value("{}string")),
-    ("headGroupSpec.headService", Value("v1/Service")),
-    ("autoscalerOptions", Part(CONTAINER_PARTS)),
-];
-
-const RAY_JOB: Places = &[("rayClusterSpec", Part(RAY_CLUSTER)), ("submitterPodTemplate", Value(POD))];
-
-const CONTAINER_PARTS: Places = &[
-    ("env", Value(ENV)),
-    ("envFrom", Value("[]core.EnvFromSource")),
-    ("resources", Value(RESOURCES)),
-    ("securityContext", Value("core.SecurityContext")),
-    ("volumeMounts", Value("[]core.VolumeMount")),
-];
-
-const POD_PARTS: Places = &[
-    ("affinity", Value("core.Affinity")),
-    ("containers", Value("[]core.Container")),
-    ("initContainers", Value("[]core.Container")),
-    ("nodeSelector", Value("{}string")),
-    ("tolerations", Value("[]core.Toleration")),
-    ("volumes", Value("[]core.Volume")),
-];
-
-const TRAIN_JOB: Places = &[
-    ("trainer.env", Value(ENV)),
-    ("trainer.resourcesPerNode", Value(RESOURCES)),
-    ("initializer.*.env", Value(ENV)),
-    ("runtimePatches.*.trainingRuntimeSpec.template.spec", Part(JOB_SET)),
-    ("podTemplateOverrides.*.spec", Part(POD_PARTS)),
-    ("podSpecOverrides.*", Part(POD_PARTS)),
-];
-
-const LEADER_WORKER_SET: Places = &[
-    ("leaderWorkerTemplate.leaderTemplate", Value(POD)),
-    ("leaderWorkerTemplate.workerTemplate", Value(POD)),
-    ("leaderWorkerTemplate.volumeClaimTemplates.*", Value("v1/PersistentVolumeClaim")),
-];
-
-const SPARK_ROLE: Places = &[
-    ("template", Value(POD)),
-    ("sidecars", Value("[]core.Container")),
-    ("podSecurityContext", Value("core.PodSecurityContext")),
-    ("", Part(POD_PARTS)),
-    ("", Part(CONTAINER_PARTS)),
-];
-
-/// The places within a kind's `spec`.
 fn places(kind: &str) -> Places {
     match kind {
-        "JobSet" => JOB_SET,
-        "TrainingRuntime" | "ClusterTrainingRuntime" => &[("template.spec", Part(JOB_SET))],
-        "TrainJob" => TRAIN_JOB,
-        "PyTorchJob" | "TFJob" | "XGBoostJob" | "PaddleJob" | "JAXJob" | "MXJob" | "MPIJob" => {
-            &[("*.*.template", Value(POD))]
-        }
-        "RayCluster" => RAY_CLUSTER,
-        "RayJob" => RAY_JOB,
-        "RayCronJob" => &[("jobTemplate", Part(RAY_JOB))],
-        "RayService" => &[("rayClusterConfig", Part(RAY_CLUSTER))],
-        "LeaderWorkerSet" => LEADER_WORKER_SET,
-        "SparkApplication" => &[("driver", Part(SPARK_ROLE)), ("executor", Part(SPARK_ROLE)), ("", Part(POD_PARTS))],
-        "AppWrapper" => &[("components.*.template", Object)],
-        "Workload" => &[("podSets.*.template", Value(POD))],
-        _ => &[],
+        "TrainingRuntime" | "ClusterTrainingRuntime" => &[("template.spec", Part(IN_A_JOB_SET))],
+        "MXJob" => IN_ROLES,
+        "RayCronJob" => &[("jobTemplate", Part(IN_A_RAY_JOB))],
+        "Workload" => &[("podSets.*.template", POD_TEMPLATE)],
+        _ => ALL.iter().find(|job| job.kind.name == kind).map_or(&[], |job| job.layout.places),
     }
 }
 
 impl Found {
     pub fn in_custom_kind(&mut self, kind: &str, object: Node) {
-        self.in_value("meta.ObjectMeta", "metadata", object.field("metadata"));
+        self.in_value(&Shape::named("meta.ObjectMeta"), "metadata", object.field("metadata"));
         self.at("spec", &Part(places(kind)), object);
     }
 
     fn at(&mut self, path: &'static str, held: &Held, value: Node) {
         let (step, rest) = path.split_once('.').unwrap_or((path, ""));
         match (step, value.json().json_type(), held) {
-            ("", _, Value(expected)) => self.in_value(expected, "", value),
+            ("", _, Value(expected)) => self.in_value(&Shape::named(expected), "", value),
             ("", _, Part(places)) => places.iter().for_each(|(path, held)| self.at(path, held, value)),
             ("", Type::Object, Object) => {
                 let kind = value.field("kind").text();

@@ -24,11 +24,12 @@ pub mod json {
     pub use crate::core::json::{push_quoted, quoted};
 }
 
-use crate::core::json::Document;
+use crate::core::json::{Document, Json};
 use crate::core::names::DNS_SUBDOMAIN;
 use crate::core::rule::{About, FIELD_TYPE, about};
 use crate::core::schema::{Edition, Schema};
 use crate::core::{Finding, Kind, Node, Origin, Problem, Review, Role, Scratch, Severity, Verdict, shown, status};
+use crate::jobs::ending;
 use crate::{Settings, policies};
 
 /// The id of the rule that a file can be read.
@@ -87,6 +88,13 @@ pub fn has_rules(kind: &Kind, version: &str) -> bool {
 /// The kinds that rules review. One may come more than once.
 pub fn kinds_with_rules() -> impl Iterator<Item = &'static Kind> {
     policies::BATCHWARDEN.parts().flat_map(|part| part.rules).map(|(kind, _)| *kind)
+}
+
+/// Whether the object is a job or a Workload, from a dump, that has ended.
+pub fn has_ended(json: &str) -> bool {
+    let scratch = Scratch::default();
+    Json::parse(json, &scratch)
+        .is_ok_and(|object| ending::of(object).is_some() || ending::true_condition(object, "Finished").is_some())
 }
 
 /// Why an API server refuses this `metadata.name` on every kind that rules review, if it does.

@@ -33,7 +33,8 @@ const ON_A_JOB: Rule = all(&[
     gpus::RULE,
     run_time::RULE.for_kinds(|kind| jobs::JobKind::of(kind).is_none_or(|job| !job.is_a_server())),
     runtimes::RULES.for_kinds(|kind| *kind == TRAIN_JOB),
-]);
+])
+.when(|review| review.settings.json().get("guardrails").exists());
 
 const ON_A_WRAPPER: Rule = all(&[ON_A_JOB, on_each_part(&runtimes::RULES.for_kinds(|kind| *kind == TRAIN_JOB))]);
 

@@ -1,16 +1,13 @@
 //! How Kueue and Trainer are installed, as the settings tell it: their releases, and Kueue's gates and configuration.
 
 pub mod behaviour;
-mod external;
-pub(crate) mod framework;
+pub(crate) mod external;
 pub(crate) mod gate;
 mod project;
-mod settings;
 pub mod trainer;
 
 pub use gate::Gate;
 pub use project::{KUEUE, Project, TRAINER};
-pub use settings::{SETTINGS, TRAINER_SETTINGS};
 
 use crate::core::{Node, Release, Releases, Review};
 
@@ -41,23 +38,6 @@ impl<'a> Kueue<'a> {
 
     pub fn manages_all_jobs(self) -> bool {
         self.config.json().get("manageJobsWithoutQueueName").bool() == Some(true)
-    }
-
-    /// Whether an integration, such as `batch/job`, is on.
-    pub fn runs(self, framework: &str) -> bool {
-        let listed = self.config.json().get("frameworks");
-        let turns_it_on = |name: &str| name == framework || framework == "pod" && framework::POD_BASED.contains(&name);
-        self.knows(framework) && (!listed.exists() || listed.items().any(|name| name.str().is_some_and(turns_it_on)))
-    }
-
-    /// Whether the release has an integration, on or not.
-    pub fn knows(self, framework: &str) -> bool {
-        framework::names(self.release).any(|name| name == framework)
-    }
-
-    /// Whether an integration queues Pods, and no object above them.
-    pub fn queues_by_pod(framework: &str) -> bool {
-        framework == "pod" || framework::POD_BASED.contains(&framework)
     }
 
     /// Whether Kueue's default selector leaves the namespace out.

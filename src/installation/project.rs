@@ -53,7 +53,7 @@ impl Project {
         stated_in(config).map_or(self.default, |release| release.min(self.newest()))
     }
 
-    pub(super) fn is_ahead(&self, config: Json) -> bool {
+    pub fn is_ahead(&self, config: Json) -> bool {
         stated_in(config).is_some_and(|release| release > self.newest())
     }
 
@@ -64,7 +64,7 @@ impl Project {
         Some(format!("{key}.version: {name} {stated} is newer than this batchwarden knows; judging as {newest}"))
     }
 
-    pub(super) fn check_version(&self, version: Node, report: &mut Report) {
+    pub fn check_version(&self, version: Node, report: &mut Report) {
         match Release::parse(version.text()) {
             Some(release) if release > self.newest() || self.releases().any(|known| known == release) => {}
             // What is left of 0.10 or 0.20 once YAML has read it as a number, and a template has quoted that.

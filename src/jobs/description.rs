@@ -1,7 +1,8 @@
 //! What the rules need to know of a kind of job.
 
 use super::PodSet;
-use crate::core::release::NEVER;
+use super::layout::{Layout, layout};
+use crate::core::release::{ALWAYS, NEVER};
 use crate::core::schema::{BOOLEAN, STRING, Schema, open_object};
 use crate::core::{Kind, Node, Releases, Review};
 use crate::installation::Gate;
@@ -31,6 +32,8 @@ pub struct JobKind {
     pub kind: &'static Kind,
     /// Its name in Kueue's `integrations.frameworks`.
     pub framework: &'static str,
+    /// The releases of Kueue that have the framework.
+    pub queued_in: Releases,
     /// A feature gate that the integration needs too.
     pub gate: Option<Gate>,
     /// The framework of an object that it makes and passes its labels to, by which Kueue can queue it too.
@@ -38,6 +41,8 @@ pub struct JobKind {
     pub hold: Hold,
     /// The types of the fields that rules read, where no other module holds the kind's whole schema.
     pub schema: &'static Schema,
+    /// How a custom kind is written, for the checks of files.
+    pub layout: Layout,
     /// What Kueue reserves quota for, in its order.
     pub(super) pod_sets: Sets,
     /// The most pods that the job can come to have, where that is more than `pod_sets`.
@@ -85,10 +90,12 @@ pub(super) const HOLD_FIELDS: Schema = open_object(&[("managedBy", STRING), ("su
 pub(super) const NO_JOB: JobKind = JobKind {
     kind: &crate::core::NAMESPACE,
     framework: "",
+    queued_in: ALWAYS,
     gate: None,
     child_framework: None,
     hold: Hold::Never,
     schema: &open_object(&[("spec", HOLD_FIELDS)]),
+    layout: layout(&[]),
     pod_sets: |_| Some(Vec::new()),
     most_pods: None,
     has_whole_templates: true,

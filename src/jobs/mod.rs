@@ -1,8 +1,11 @@
 //! The kinds of job that Kueue queues, each described once for all families of rules.
 
 mod description;
+pub mod ending;
+pub mod frameworks;
 pub mod keys;
 pub mod kinds;
+pub mod layout;
 pub mod limit_ranges;
 mod local_queue;
 pub mod owners;
@@ -87,6 +90,10 @@ impl<'a> Job<'a> {
 
     /// The label that names the queue, or the annotation where that stands in for it.
     pub fn queue_field(&self) -> Node<'a> {
+        fact!(self.review, Node<'a>, self.find_queue_field())
+    }
+
+    fn find_queue_field(&self) -> Node<'a> {
         let (label, review) = (self.label(keys::QUEUE_NAME), &self.review);
         let reads_annotation = label.non_empty().is_none() && review.kueue().does(behaviour::READS_QUEUE_ANNOTATION);
         let field = if reads_annotation { self.object.annotation(keys::QUEUE_NAME).or(label) } else { label };

@@ -1,6 +1,6 @@
 //! Whether a job is a part of another one that Kueue queues.
 
-use super::{ALL, POD};
+use super::{ALL, POD, frameworks};
 use crate::core::tables::{joined, mapped};
 use crate::core::{Kind, Node, Review};
 use crate::installation::{Kueue, behaviour};
@@ -34,7 +34,12 @@ pub enum Ancestry<'a> {
 
 /// The owner reference with `controller: true`, which is the only one that counts.
 pub fn controller_of(object: Node<'_>) -> Option<Node<'_>> {
-    object.at("metadata.ownerReferences").items().find(|reference| reference.field("controller").is_true())
+    object
+        .field("metadata")
+        .field("ownerReferences")
+        .present()?
+        .items()
+        .find(|reference| reference.field("controller").is_true())
 }
 
 /// The kind and framework of an owner that Kueue knows. It looks through a ReplicaSet, which has no framework.
@@ -94,7 +99,7 @@ pub fn direct<'a>(review: &Review<'a>) -> Option<Owner<'a>> {
 /// Whether the direct owner is of a kind that Kueue queues here, whether or not it has a queue. Needs no lookup.
 pub fn owner_framework_is_on(review: &Review) -> bool {
     let makes_pods =
-        |owner: Owner| known_owner(owner.reference).is_some_and(|(_, framework)| Kueue::queues_by_pod(framework));
+        |owner: Owner| known_owner(owner.reference).is_some_and(|(_, framework)| frameworks::queues_by_pod(framework));
     direct(review).is_some_and(|owner| {
         owner.is_integrated && !(review.kueue().does(behaviour::ASKS_ONLY_THE_OWNERS_KIND) && makes_pods(owner))
     })

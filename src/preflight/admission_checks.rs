@@ -18,12 +18,12 @@ pub struct NamedCheck<'a> {
 }
 
 pub fn named_by(queue: Node<'_>) -> Vec<NamedCheck<'_>> {
-    let mut checks = Vec::new();
-    for entry in queue.at("spec.admissionChecksStrategy.admissionChecks").items().take(MAX_CHECKS) {
+    let (spec, mut checks) = (queue.field("spec"), Vec::new());
+    for entry in spec.field("admissionChecksStrategy").field("admissionChecks").items().take(MAX_CHECKS) {
         checks.push(NamedCheck { name: entry.field("name"), on_flavors: entry.field("onFlavors") });
     }
     // v1beta1 also has a plain list of names.
-    for name in queue.at("spec.admissionChecks").items().take(MAX_CHECKS) {
+    for name in spec.field("admissionChecks").items().take(MAX_CHECKS) {
         checks.push(NamedCheck { name, on_flavors: name.absent() });
     }
     checks

@@ -1,7 +1,7 @@
 //! `preflight.audit`. Kubewarden's audit scanner sends every stored job as if it were new, and reports only refusals.
 
-use crate::core::{Node, Review};
-use crate::jobs::{Hold, JOB, keys};
+use crate::core::Review;
+use crate::jobs::{Hold, JOB, ending, keys};
 
 pub fn is_on(review: &Review) -> bool {
     review.settings.json().get("preflight").get("audit").bool() == Some(true)
@@ -10,13 +10,9 @@ pub fn is_on(review: &Review) -> bool {
 /// Whether a stored object has pods yet to start. Where its status does not tell, it is taken for running.
 pub fn has_yet_to_start(review: &Review) -> bool {
     let (job, status) = (review.job(), review.object.field("status"));
-    let is_an_end = |condition: Node| {
-        matches!(condition.field("type").text(), "Complete" | "Completed" | "Failed" | "Succeeded")
-            && condition.field("status").text() == "True"
-    };
     let made_pods = || ["active", "failed", "succeeded"].iter().any(|count| status.field(count).int() > Some(0));
     match job.kind.hold {
-        Hold::Suspend { .. } if status.field("conditions").items().any(is_an_end) => false,
+        Hold::Suspend { .. } if ending::of(review.object.json()).is_some() => false,
         Hold::Suspend { .. } => job.is_suspended() || *review.kind == JOB && !made_pods(),
         Hold::MarkTemplates => job.queue().is_some() && job.is_suspended(),
         Hold::Gate => review.object.at("spec.schedulingGates").find("name", keys::ADMISSION_GATE).is_some(),

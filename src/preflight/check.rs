@@ -80,15 +80,15 @@ pub fn run(id: &str, check: Check, review: &Review, report: &mut Report) {
     let Some(level) = Level::of(settings.get("rules").get(id), settings.get("level"), Severity::Warning) else {
         return;
     };
-    let level = if super::audit::is_on(review) { Level::DENY } else { level };
     let Flaws { found, unchecked } = Flaws::of(check, review);
     if !found.is_empty() {
         let before = if review.is_create() { Flaws::default() } else { Flaws::of(check, &review.of_old()) };
+        let level = if super::audit::is_on(review) { Level::DENY } else { level };
         report.extend(flaw::to_answer_for(found, &before.found, level));
     }
     for stop in unchecked.into_iter().filter(|_| shows_unchecked(review)) {
         match stop {
-            Stop::Lacks(kind) => report.unchecked(&format!("the catalog has no {}", kind.name)),
+            Stop::Lacks(kind) => report.unchecked(&["the catalog has no ", kind.name].concat()),
             Stop::Unknown(reason) => report.unchecked(reason),
             Stop::DoesNotApply => {}
         }

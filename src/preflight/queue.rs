@@ -23,7 +23,7 @@ fn look_up<'a>(review: &Review<'a>) -> Checked<Node<'a>> {
 
 /// The resource groups of a ClusterQueue or a Cohort.
 pub fn groups(queue: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
-    queue.at("spec.resourceGroups").items()
+    queue.field("spec").field("resourceGroups").items()
 }
 
 pub fn covered(group: Node<'_>) -> impl Iterator<Item = &str> + Clone {

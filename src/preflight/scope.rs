@@ -28,7 +28,10 @@ pub fn may_wait(review: &Review) -> bool {
 }
 
 pub fn is_yet_to_start(review: &Review) -> bool {
-    if review.is_create() { !is_replayed(review) || review.job().is_suspended() } else { !follows_admission(review) }
+    if !review.is_create() {
+        return !follows_admission(review);
+    }
+    fact!(review, bool, !is_replayed(review) || review.job().is_suspended())
 }
 
 /// The audit scanner sends stored objects as if they were new. A new one has a uid already, but no version.

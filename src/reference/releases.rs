@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::core::Release;
-use crate::installation::{KUEUE, Project, TRAINER, framework, gate};
+use crate::installation::{KUEUE, Project, TRAINER, gate};
 use crate::{jobs, kueue};
 
 /// The releases that the modules follow, the names that their settings take, and the framework of each kind of job.
@@ -13,7 +13,7 @@ pub fn releases() -> Value {
         json!({"default": project.default.to_string(), "versions": project.versions, "releases": releases})
     };
     let queued = jobs::ALL.iter().filter(|job| !job.framework.is_empty()).map(|job| {
-        let through_pods = framework::POD_BASED.contains(&job.framework);
+        let through_pods = job.is_a_server();
         json!({"kind": job.kind.name, "resource": job.kind.plural, "framework": job.framework, "throughPods": through_pods})
     });
     let settings = super::settings_schema();
@@ -33,7 +33,7 @@ fn of_kueue(release: Release) -> Value {
         .filter_map(|(kind, served)| Some((kind.plural.into(), served.versions_in(release).next()?.into())));
     json!({
         "apiVersions": Map::from_iter(newest),
-        "frameworks": Vec::from_iter(framework::names(release)),
+        "frameworks": Vec::from_iter(jobs::frameworks::names(release)),
         "gates": Vec::from_iter(gate::names(release)),
         "gatesOn": Vec::from_iter(on),
     })

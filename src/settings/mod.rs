@@ -1,5 +1,6 @@
 //! The settings, which are the same for all modules.
 
+mod installation;
 mod multikueue;
 
 use crate::core::json::{Document, Type};
@@ -10,12 +11,12 @@ use crate::core::{
     CREATE, Catalog, Facts, Index, Kind, Node, Origin, Problem, Report, Review, Scratch, Source, Verdict, clock,
     split_entry, status,
 };
-use crate::installation::Kueue;
-use crate::{guardrails, installation, jobs, policies, preflight};
+use crate::installation::{KUEUE, Kueue, TRAINER, parse_kubernetes_version};
+use crate::{guardrails, jobs, policies, preflight};
 
 const KUBERNETES_VERSION: Format = Format {
     description: "a version such as \"1.34\" or \"v1.34.2\"",
-    test: |text| installation::parse_kubernetes_version(text).is_some(),
+    test: |text| parse_kubernetes_version(text).is_some(),
 };
 
 const COMPLETE_KIND: Format = Format {
@@ -54,7 +55,7 @@ pub(crate) const SCHEMA: Schema = object(&[
         "kubernetesVersion",
         STRING.format(&KUBERNETES_VERSION).doc("The API server's version. Without it, a current one is assumed."),
     ),
-    ("kueue", installation::SETTINGS),
+    ("kueue", installation::KUEUE_SETTINGS),
     ("multikueue", multikueue::SETTINGS),
     (
         "policies",
@@ -94,7 +95,7 @@ impl Settings {
     pub fn warnings(&self) -> Vec<String> {
         let scratch = Scratch::default();
         let settings = Node::root(self.document.root(&scratch), Origin::Other);
-        [installation::KUEUE, installation::TRAINER].iter().filter_map(|project| project.warning(settings)).collect()
+        [KUEUE, TRAINER].iter().filter_map(|project| project.warning(settings)).collect()
     }
 
     pub(crate) fn open<'a>(&'a self, scratch: &'a Scratch) -> (Node<'a>, Catalog<'a>) {

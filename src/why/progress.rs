@@ -7,14 +7,10 @@ use super::words::{counted, with_message};
 use super::{Diagnosis, State};
 use crate::core::Node;
 use crate::jobs::keys::MULTIKUEUE;
-use crate::jobs::{Hold, JOB, JOB_SET, JobKind, POD};
+use crate::jobs::{Hold, JOB, JOB_SET, JobKind, POD, ending};
 use crate::kinds::REPLICA_SET;
 
 const GROUP_SIZE: &str = "kueue.x-k8s.io/pod-group-total-count";
-
-/// How the kinds spell the end of a job, as a condition or a phase.
-const SUCCESS: [&str; 4] = ["Complete", "Completed", "Succeeded", "COMPLETED"];
-const FAILURE: [&str; 2] = ["Failed", "FAILED"];
 
 pub fn finished(job: &Job) -> Option<Diagnosis> {
     let end = |has_failed: bool, message: &str| {
@@ -27,14 +23,7 @@ pub fn finished(job: &Job) -> Option<Diagnosis> {
         let has_failed = last.map_or(job.pods.iter().any(|pod| phase(*pod) == "Failed"), |it| it.reason() == "Failed");
         return is_over.then(|| end(has_failed, last.map_or("", Condition::message)));
     };
-    let status = object.json().get("status");
-    let phases =
-        [text(status, "phase"), text(status, "jobDeploymentStatus"), text(status.get("applicationState"), "state")];
-    FAILURE.iter().chain(&SUCCESS).find_map(|word| {
-        let condition = Condition::of(object, word);
-        let message = if condition.is_true() { condition.message() } else { text(status, "message") };
-        (condition.is_true() || phases.contains(word)).then(|| end(FAILURE.contains(word), message))
-    })
+    ending::of(object.json()).map(|it| end(it.has_failed, it.message))
 }
 
 pub fn running<'a>(scene: &Scene<'a>, job: &Job<'a>) -> Option<Diagnosis> {

@@ -2,13 +2,9 @@
 
 use batchwarden::files::{self, json};
 use batchwarden::{Kind, Segment};
-use serde_json::Value;
 
 use crate::manifest::{Document, Location, Span, Step};
 use crate::report::{Finding, Severity};
-
-/// The conditions, phases and states in which the kinds of job end.
-const ENDS: [&str; 5] = ["Complete", "Completed", "Failed", "Finished", "Succeeded"];
 
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
@@ -84,14 +80,7 @@ impl<'a> Object<'a> {
 
     /// Whether it is a job, from a dump, that has run.
     pub fn is_finished(&self) -> bool {
-        let object =
-            self.document.has("status").then(|| serde_json::from_str::<Value>(&self.document.json).ok()).flatten();
-        let Some(status) = object.as_ref().and_then(|object| object.get("status")) else { return false };
-        let conditions = status.get("conditions").and_then(Value::as_array).into_iter().flatten();
-        let reached = conditions.filter(|condition| condition.get("status").is_some_and(|holds| holds == "True"));
-        let states = ["/phase", "/jobDeploymentStatus", "/applicationState/state"].map(|path| status.pointer(path));
-        let words = reached.map(|condition| condition.get("type")).chain(states).filter_map(|word| word?.as_str());
-        words.into_iter().any(|word| ENDS.iter().any(|end| end.eq_ignore_ascii_case(word)))
+        self.document.has("status") && files::has_ended(&self.document.json)
     }
 }
 

@@ -4,6 +4,7 @@ use super::{DEPLOYMENT, JOB, JOB_SET, POD, PYTORCH_JOB, STATEFUL_SET};
 use crate::core::release::since;
 use crate::core::{Kind, Node, Review};
 use crate::jobs::description::{NO_JOB, PodSets, job_kind, suspended_in_spec};
+use crate::jobs::layout::{Held, layout};
 use crate::jobs::{JobKind, PodSet, parts};
 
 pub static APP_WRAPPER: Kind = job_kind("workload.codeflare.dev", &["v1beta2"], "AppWrapper", "appwrappers");
@@ -14,7 +15,9 @@ const MAX_DECLARED_POD_SETS: usize = 32;
 pub(super) static OF_APP_WRAPPER: JobKind = JobKind {
     kind: &APP_WRAPPER,
     framework: "workload.codeflare.dev/appwrapper",
+    queued_in: since(0, 11),
     hold: suspended_in_spec("workload.codeflare.dev/appwrapper-controller"),
+    layout: layout(&[("components.*.template", Held::Object)]),
     pod_sets,
     most_pods: Some(most_pods),
     wraps: Some(|wrapper| components(wrapper).filter_map(|it| wrapped_job(it.field("template"))).collect()),

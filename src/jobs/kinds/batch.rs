@@ -5,6 +5,7 @@ use crate::core::schema::{BOOLEAN, INT32, OBJECT, STRING, list, open_object};
 use crate::core::tables::joined;
 use crate::core::{Kind, Node};
 use crate::jobs::description::{DEADLINE, NO_JOB, job_kind, suspended_in_spec};
+use crate::jobs::layout::{CLAIM, Held, Places, layout};
 use crate::jobs::{JobKind, PodSet};
 use crate::kinds::AS_AN_OWNER;
 
@@ -36,6 +37,17 @@ pub(super) static OF_JOB: JobKind = JobKind {
     ..NO_JOB
 };
 
+pub const IN_A_JOB_SET: Places = &[
+    ("replicatedJobs.*.template", Held::Value("batch.JobTemplateSpec")),
+    ("volumeClaimPolicies.*.templates.*", CLAIM),
+];
+
+#[rustfmt::skip]
+const JOB_SET_FIELDS: &[&str] = &[
+    "coordinator", "failurePolicy", "managedBy", "network", "replicatedJobs", "startupPolicy", "successPolicy", "suspend",
+    "ttlSecondsAfterFinished", "volumeClaimPolicies",
+];
+
 pub(super) static OF_JOB_SET: JobKind = JobKind {
     kind: &JOB_SET,
     framework: "jobset.x-k8s.io/jobset",
@@ -44,6 +56,7 @@ pub(super) static OF_JOB_SET: JobKind = JobKind {
         "spec",
         open_object(&[("managedBy", STRING), ("replicatedJobs", list(&OBJECT)), ("suspend", BOOLEAN)]),
     )]),
+    layout: layout(IN_A_JOB_SET).with_spec_fields(JOB_SET_FIELDS),
     pod_sets: |review| Some(review.object.at("spec.replicatedJobs").items().map(of_replicated_job).collect()),
     steps: Some(|review| Some(review.object.at("spec.replicatedJobs"))),
     needs_a_pod: true,

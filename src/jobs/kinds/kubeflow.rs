@@ -4,6 +4,7 @@ use crate::core::release::{NEVER, since};
 use crate::core::schema::open_object;
 use crate::core::{Kind, Node};
 use crate::jobs::description::{HOLD_FIELDS, NO_JOB, PodSets, job_kind};
+use crate::jobs::layout::{POD_TEMPLATE, Places, layout};
 use crate::jobs::{Hold, JobKind, PodSet};
 
 pub const TRAINING_OPERATOR: &str = "kubeflow.org/training-operator";
@@ -20,6 +21,14 @@ static PYTORCH_JOB_SCALE: Kind = PYTORCH_JOB.subresource("PyTorchJob/scale", "py
 static PADDLE_JOB_SCALE: Kind = PADDLE_JOB.subresource("PaddleJob/scale", "paddlejobs/scale");
 static JAX_JOB_SCALE: Kind = JAX_JOB.subresource("JAXJob/scale", "jaxjobs/scale");
 
+pub const IN_ROLES: Places = &[("*.*.template", POD_TEMPLATE)];
+
+#[rustfmt::skip]
+const MPI_JOB_FIELDS: &[&str] = &[
+    "launcherCreationPolicy", "mpiImplementation", "mpiReplicaSpecs", "runLauncherAsWorker", "runPolicy", "slotsPerWorker",
+    "sshAuthMountPath",
+];
+
 /// Kueue counts only the `$roles`, in this order.
 macro_rules! with_roles {
     ($kind:ident, $framework:literal, $field:literal, $roles:expr) => {
@@ -28,6 +37,7 @@ macro_rules! with_roles {
             framework: $framework,
             hold: in_run_policy(TRAINING_OPERATOR),
             schema: &open_object(&[("spec", open_object(&[("runPolicy", HOLD_FIELDS)]))]),
+            layout: layout(IN_ROLES),
             pod_sets: |review| known_roles(review.object.field("spec").field($field), &$roles),
             most_pods: Some(|review| all_roles(review.object.field("spec"), $field)),
             priority_class: Some("spec.runPolicy.schedulingPolicy.priorityClass"),
@@ -62,6 +72,7 @@ pub(super) static OF_PADDLE_JOB: JobKind = JobKind {
 };
 
 pub(super) static OF_JAX_JOB: JobKind = JobKind {
+    queued_in: since(0, 12),
     scale: Some((&JAX_JOB_SCALE, "spec.jaxReplicaSpecs.Worker.replicas")),
     takes_a_prebuilt_workload: NEVER,
     ..with_roles!(JAX_JOB, "kubeflow.org/jaxjob", "jaxReplicaSpecs", ["Worker"])
@@ -69,6 +80,7 @@ pub(super) static OF_JAX_JOB: JobKind = JobKind {
 
 pub(super) static OF_MPI_JOB: JobKind = JobKind {
     hold: in_run_policy("kubeflow.org/mpi-operator"),
+    layout: layout(IN_ROLES).with_spec_fields(MPI_JOB_FIELDS),
     processes: Some(|review| Some(review.object.at("spec.slotsPerWorker"))),
     foreign_version: Some("v1"),
     ..with_roles!(MPI_JOB, "kubeflow.org/mpijob", "mpiReplicaSpecs", ["Launcher", "Worker"])

@@ -3,6 +3,7 @@
 use crate::core::release::since;
 use crate::core::{Kind, Node, Review};
 use crate::jobs::description::{DEADLINE, NO_JOB, PodSets, job_kind, suspended_in_spec};
+use crate::jobs::layout::{CONTAINER_PARTS, Held, POD_TEMPLATE, Places, STRINGS, layout};
 use crate::jobs::{Hold, JobKind, PodSet};
 
 const KUBERAY: &str = "ray.io/kuberay-operator";
@@ -15,10 +16,30 @@ pub static RAY_JOB: Kind = ray_kind("RayJob", "rayjobs");
 pub static RAY_CLUSTER: Kind = ray_kind("RayCluster", "rayclusters");
 pub static RAY_SERVICE: Kind = ray_kind("RayService", "rayservices");
 
+const IN_A_CLUSTER: Places = &[
+    ("headGroupSpec.template", POD_TEMPLATE),
+    ("workerGroupSpecs.*.template", POD_TEMPLATE),
+    ("headGroupSpec.rayStartParams", STRINGS),
+    ("workerGroupSpecs.*.rayStartParams", STRINGS),
+    ("headGroupSpec.headService", Held::Value("v1/Service")),
+    ("autoscalerOptions", CONTAINER_PARTS),
+];
+pub const IN_A_RAY_JOB: Places =
+    &[("rayClusterSpec", Held::Part(IN_A_CLUSTER)), ("submitterPodTemplate", POD_TEMPLATE)];
+
+const CLUSTER_FIELDS: &[&str] =
+    &["enableInTreeAutoscaling", "headGroupSpec", "managedBy", "rayVersion", "suspend", "workerGroupSpecs"];
+#[rustfmt::skip]
+const JOB_FIELDS: &[&str] = &[
+    "activeDeadlineSeconds", "clusterSelector", "entrypoint", "managedBy", "rayClusterSpec", "shutdownAfterJobFinishes",
+    "submissionMode", "submitterPodTemplate", "suspend",
+];
+
 pub(super) static OF_RAY_CLUSTER: JobKind = JobKind {
     kind: &RAY_CLUSTER,
     framework: "ray.io/raycluster",
     hold: suspended_in_spec(KUBERAY),
+    layout: layout(IN_A_CLUSTER).with_spec_fields(CLUSTER_FIELDS),
     pod_sets: |review| Some(of_cluster(review.object.field("spec"))),
     most_pods: Some(fully_grown),
     ray_cluster: Some("spec"),
@@ -32,6 +53,7 @@ pub(super) static OF_RAY_CLUSTER: JobKind = JobKind {
 pub(super) static OF_RAY_JOB: JobKind = JobKind {
     kind: &RAY_JOB,
     framework: "ray.io/rayjob",
+    layout: layout(IN_A_RAY_JOB).with_spec_fields(JOB_FIELDS),
     pod_sets: of_job,
     ray_cluster: Some("spec.rayClusterSpec"),
     deadline: DEADLINE,
@@ -44,12 +66,14 @@ pub(super) static OF_RAY_JOB: JobKind = JobKind {
 pub(super) static OF_RAY_SERVICE: JobKind = JobKind {
     kind: &RAY_SERVICE,
     framework: "ray.io/rayservice",
+    queued_in: since(0, 17),
     child_framework: Some(OF_RAY_CLUSTER.framework),
     hold: Hold::Suspend {
         flag: "spec.rayClusterConfig.suspend",
         managed_by: "spec.managedBy",
         own_controller: KUBERAY,
     },
+    layout: layout(&[("rayClusterConfig", Held::Part(IN_A_CLUSTER))]),
     pod_sets: |review| Some(of_cluster(review.object.at("spec.rayClusterConfig"))),
     ray_cluster: Some("spec.rayClusterConfig"),
     may_be_unreviewed: true,

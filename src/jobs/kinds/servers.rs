@@ -1,8 +1,10 @@
 //! Deployment, StatefulSet and LeaderWorkerSet, which have no end and no flag to suspend them by.
 
+use crate::core::release::since;
 use crate::core::schema::{INT32, OBJECT, open_object};
 use crate::core::{Kind, Review};
 use crate::jobs::description::{NO_JOB, PodSets, job_kind};
+use crate::jobs::layout::{CLAIM, POD_TEMPLATE, layout};
 use crate::jobs::{Hold, JobKind, PodSet};
 
 pub static DEPLOYMENT: Kind = job_kind("apps", &["v1"], "Deployment", "deployments");
@@ -17,6 +19,7 @@ static LEADER_WORKER_SET_SCALE: Kind = LEADER_WORKER_SET.subresource("LeaderWork
 const REPLICAS: &str = "spec.replicas";
 
 const SERVER: JobKind = JobKind {
+    queued_in: since(0, 9),
     hold: Hold::MarkTemplates,
     schema: &open_object(&[("spec", open_object(&[("replicas", INT32), ("template", OBJECT)]))]),
     needs_quota: |server| server.at(REPLICAS).int() != Some(0),
@@ -47,6 +50,13 @@ pub(super) static OF_STATEFUL_SET: JobKind = JobKind {
 pub(super) static OF_LEADER_WORKER_SET: JobKind = JobKind {
     kind: &LEADER_WORKER_SET,
     framework: "leaderworkerset.x-k8s.io/leaderworkerset",
+    queued_in: since(0, 11),
+    layout: layout(&[
+        ("leaderWorkerTemplate.leaderTemplate", POD_TEMPLATE),
+        ("leaderWorkerTemplate.workerTemplate", POD_TEMPLATE),
+        ("leaderWorkerTemplate.volumeClaimTemplates.*", CLAIM),
+    ])
+    .with_spec_fields(&["leaderWorkerTemplate", "networkConfig", "replicas", "rolloutStrategy", "startupPolicy"]),
     pod_sets: of_one_group,
     copies: Some(REPLICAS),
     scale: Some((&LEADER_WORKER_SET_SCALE, REPLICAS)),

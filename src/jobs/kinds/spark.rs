@@ -1,19 +1,31 @@
 //! SparkApplication, which describes its driver and executors in fields of its own instead of pod templates.
 
 use crate::core::json::quoted;
+use crate::core::release::since;
 use crate::core::{Kind, Node, Quantity, Review};
 use crate::installation::Gate;
 use crate::jobs::description::{NO_JOB, PodSets, job_kind};
+use crate::jobs::layout::{CONTAINER_PARTS, Held, POD_PARTS, POD_TEMPLATE, layout};
 use crate::jobs::{Hold, JobKind, PodSet};
 
 pub static SPARK_APPLICATION: Kind =
     job_kind("sparkoperator.k8s.io", &["v1beta2"], "SparkApplication", "sparkapplications");
 
+const ROLE: Held = Held::Part(&[
+    ("template", POD_TEMPLATE),
+    ("sidecars", Held::Value("[]core.Container")),
+    ("podSecurityContext", Held::Value("core.PodSecurityContext")),
+    ("", POD_PARTS),
+    ("", CONTAINER_PARTS),
+]);
+
 pub(super) static OF_SPARK_APPLICATION: JobKind = JobKind {
     kind: &SPARK_APPLICATION,
     framework: "sparkoperator.k8s.io/sparkapplication",
+    queued_in: since(0, 17),
     gate: Some(Gate::SparkApplicationIntegration),
     hold: Hold::Suspend { flag: "spec.suspend", managed_by: "", own_controller: "" },
+    layout: layout(&[("driver", ROLE), ("executor", ROLE), ("", POD_PARTS)]),
     pod_sets,
     most_pods: Some(most_pods),
     has_whole_templates: false,

@@ -23,8 +23,8 @@ use super::check::{Checked, Flaws};
 use super::scope;
 use crate::core::flaw::Certainty;
 use crate::core::{Review, fact};
-use crate::jobs::POD;
 use crate::jobs::owners::{controller_of, known_owner};
+use crate::jobs::{POD, ending};
 
 /// Whether pods are still to be made of this very object. What a controller makes of a job was judged with that job.
 pub fn are_to_come(review: &Review) -> bool {
@@ -32,11 +32,7 @@ pub fn are_to_come(review: &Review) -> bool {
     if *review.kind == POD {
         return review.is_create() && owner.is_none() && !object.at("metadata.resourceVersion").exists();
     }
-    let mut conditions = object.json().get("status").get("conditions").items();
-    let has_ended = conditions.any(|condition| {
-        matches!(condition.get("type").str(), Some("Complete" | "Completed" | "Succeeded" | "Failed"))
-            && condition.get("status").str() == Some("True")
-    });
+    let has_ended = ending::of(object.json()).is_some_and(|end| end.is_a_condition);
     !has_ended && owner.and_then(known_owner).is_none() && (review.is_create() || !scope::follows_admission(review))
 }
 

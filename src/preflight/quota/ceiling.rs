@@ -55,7 +55,7 @@ fn pair(flavor: &str, resource: &str) -> String {
 
 /// Whose quota a queue may borrow. Each further lender can only raise its ceilings.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lenders {
+enum Lenders {
     None,
     /// This needs no list.
     Ancestors,
@@ -63,8 +63,21 @@ pub enum Lenders {
 }
 
 impl<'a> Grid<'a> {
-    pub fn ceilings(&self, review: &Review<'a>, queue: Node<'a>, lenders: Lenders) -> Checked<Vec<Quantity>> {
-        let mut path = vec![self.table(review, Some(queue))];
+    /// The queue's ceilings with ever more [`Lenders`], each worked out only if it is asked for.
+    pub fn ceilings(&self, review: &Review<'a>, queue: Node<'a>) -> impl Iterator<Item = Checked<Vec<Quantity>>> {
+        let own = self.table(review, Some(queue));
+        let lenders = [Lenders::None, Lenders::Ancestors, Lenders::All].into_iter();
+        lenders.map(move |lenders| self.ceilings_with(review, queue, own.clone(), lenders))
+    }
+
+    fn ceilings_with(
+        &self,
+        review: &Review<'a>,
+        queue: Node<'a>,
+        own: Vec<Quota>,
+        lenders: Lenders,
+    ) -> Checked<Vec<Quantity>> {
+        let mut path = vec![own];
         let ancestors = if lenders == Lenders::None { Vec::new() } else { ancestors(review, queue)? };
         for (name, cohort) in ancestors {
             let table = if lenders == Lenders::All {
@@ -144,7 +157,7 @@ pub fn has_cohort_objects(review: &Review) -> bool {
 
 /// A cohort's own quota and what its members lend it, which all jobs share. `None` if it is too deep.
 fn subtree(review: &Review, name: &str, cohort: Option<Node>) -> Arc<Option<Quotas>> {
-    review.catalog.shared(format!("quota {name}"), || sum(review, name, cohort, 0))
+    review.catalog.shared(["quota ", name].concat(), || sum(review, name, cohort, 0))
 }
 
 fn sum(review: &Review, name: &str, cohort: Option<Node>, depth: usize) -> Option<Quotas> {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::ceiling::{Grid, Lenders};
+use super::ceiling::Grid;
 use super::demand::Demand;
 use super::flavors::obstacle;
 use super::placement::shortfall;
@@ -49,9 +49,7 @@ impl<'a> Flavor<'a> {
                 amounts.push(demands.iter().map(|demand| demand.total(resource)).sum());
             }
         }
-        [Lenders::None, Lenders::Ancestors, Lenders::All].into_iter().any(|lenders| {
-            grid.ceilings(review, queue, lenders).ok().is_none_or(|ceilings| shortfall(&amounts, &ceilings).is_none())
-        })
+        grid.ceilings(review, queue).any(|ceilings| ceilings.ok().is_none_or(|it| shortfall(&amounts, &it).is_none()))
     }
 }
 

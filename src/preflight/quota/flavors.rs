@@ -48,8 +48,9 @@ impl fmt::Display for Obstacle<'_> {
 /// A flavor that is not known is no obstacle.
 pub fn obstacle<'a>(review: &Review<'a>, group: Node<'a>, flavor: &str, pod_spec: Node<'a>) -> Option<Obstacle<'a>> {
     let flavor = review.catalog.get(&RESOURCE_FLAVOR, "", flavor)?.field("spec");
-    let (tolerations, node_selector) = (pod_spec.field("tolerations"), pod_spec.field("nodeSelector"));
-    let terms = required_terms(pod_spec);
+    let (taints, node_selector) = (flavor.field("nodeTaints"), pod_spec.field("nodeSelector"));
+    taints.or(node_selector).or(pod_spec.field("affinity")).present()?;
+    let (tolerations, terms) = (pod_spec.field("tolerations"), required_terms(pod_spec));
     if [tolerations, node_selector, terms].iter().any(|field| field.json().raw().len() > MAX_CONSTRAINT_BYTES) {
         return None;
     }
@@ -72,7 +73,7 @@ pub fn obstacle<'a>(review: &Review<'a>, group: Node<'a>, flavor: &str, pod_spec
         let (has, wanted) = (label(key)?, wanted.text());
         (has != Some(wanted)).then_some(Obstacle::Selector { key, wanted, has })
     };
-    let taint = flavor.field("nodeTaints").items().find(keeps_off).map(Obstacle::Taint);
+    let taint = taints.items().find(keeps_off).map(Obstacle::Taint);
     taint.or_else(|| node_selector.entries().find_map(differs)).or_else(|| failed_affinity(terms, &label))
 }
 

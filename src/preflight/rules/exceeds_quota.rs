@@ -5,7 +5,7 @@ use crate::core::{Node, Review, Rule};
 use crate::kinds::CLUSTER_QUEUE;
 use crate::preflight::check::{Checked, Flaws, Stop, check};
 use crate::preflight::queue;
-use crate::preflight::quota::ceiling::{Grid, Lenders};
+use crate::preflight::quota::ceiling::Grid;
 use crate::preflight::quota::demand::{Demand, size_field};
 use crate::preflight::quota::overflow::Overflow;
 use crate::preflight::quota::placement::{self, Load, MAX_STEPS};
@@ -71,19 +71,16 @@ fn overflow<'a, 'd>(
         placement::exists(&loads, table, steps)
             .ok_or(Stop::Unknown("the pod sets can be placed on flavors in too many ways"))
     };
-    let own = grid.ceilings(review, queue, Lenders::None)?;
-    if fits(&own)? {
-        return Ok(None);
-    }
-    let mut ceilings = own.clone();
-    let has_cohort = CLUSTER_QUEUE.parent_of(queue.json()).is_some();
-    for lenders in [Lenders::Ancestors, Lenders::All].into_iter().filter(|_| has_cohort) {
-        let wider = grid.ceilings(review, queue, lenders)?;
-        if wider != ceilings && fits(&wider)? {
+    let mut tried = Vec::new();
+    for ceilings in grid.ceilings(review, queue) {
+        let ceilings = ceilings?;
+        if tried.last() != Some(&ceilings) && fits(&ceilings)? {
             return Ok(None);
         }
-        ceilings = wider;
+        tried.push(ceilings);
     }
+    let (ceilings, own) = (tried.pop().unwrap_or_default(), tried.into_iter().next().unwrap_or_default());
+    let has_cohort = CLUSTER_QUEUE.parent_of(queue.json()).is_some();
     Ok(Some(Overflow { queue: queue.name(), has_cohort, grid, own, ceilings, demands, loads }))
 }
 

@@ -1,9 +1,10 @@
 //! The schemas of the `kueue` and `trainer` settings. The keys of `kueue` are those of Kueue's own configuration.
 
-use super::{KUEUE, Kueue, TRAINER, external, framework, gate};
 use crate::core::release::since;
 use crate::core::schema::{BOOLEAN, OBJECT, QUANTITY, STRING, Schema, check, list, map, object};
 use crate::core::{Node, Releases, Report, selector, suggest};
+use crate::installation::{KUEUE, Kueue, TRAINER, external, gate};
+use crate::jobs::frameworks;
 
 /// Stored settings for these releases may turn a locked gate off, and must still be read. The gate stays on.
 const OVERLOOKS_LOCKS: Releases = since(0, 19).until(0, 19);
@@ -37,7 +38,7 @@ const RESOURCES: Schema = object(&[
     ),
 ]);
 
-pub const SETTINGS: Schema = object(&[
+pub const KUEUE_SETTINGS: Schema = object(&[
     ("externalFrameworks", list(&STRING.format(&external::ENTRY)).doc("Kueue's `integrations.externalFrameworks`. The children of such a kind are left running if it has a queue, or if neither `catalog` nor a lookup shows the kind.")),
     ("featureGates", map(&BOOLEAN).doc("Kueue's feature gates, by name. The others keep the release's defaults.")),
     (
@@ -92,8 +93,8 @@ fn names_are_the_releases(config: Node, report: &mut Report) {
         }
     }
     for name in config.field("frameworks").items() {
-        if !framework::names(release).any(|known| known == name.text()) {
-            report.error(name.unsupported(name.text(), &Vec::from_iter(framework::names(release))));
+        if !kueue.knows(name.text()) {
+            report.error(name.unsupported(name.text(), &Vec::from_iter(frameworks::names(release))));
         }
     }
 }
