@@ -20,7 +20,7 @@ use crate::report::{FileReport, Finding, ObjectReport, Severity};
 use crate::reviewer::{Setup, Stage};
 use crate::templates::elsewhere::Elsewhere;
 use crate::templates::kustomize::Kustomizations;
-use crate::templates::made::{self, Made};
+use crate::templates::made::Made;
 use crate::{explain, fix, form};
 
 pub struct Checker<'a> {
@@ -30,7 +30,6 @@ pub struct Checker<'a> {
     pairs: Pairs<'a>,
     doubts: Doubts<'a>,
     made: Made,
-    kustomizations: &'a Kustomizations,
     hints: Hints<'a>,
     upgrade: Option<Upgrade<'a>>,
     clashes: HashMap<(&'a Path, u32), Finding>,
@@ -52,7 +51,6 @@ impl<'a> Checker<'a> {
             pairs: Pairs::new(),
             doubts,
             made: Made::of(files),
-            kustomizations,
             hints: Hints::new(setup),
             upgrade: Upgrade::new(setup),
             clashes,
@@ -95,7 +93,6 @@ impl<'a> Checker<'a> {
             report.problems.extend(faults.filter(|fault| !self.doubts.is_quoted_by_kustomize(file, fault)));
             report.problems.extend(self.clashes.get(&(&*file.place, document.start().line)).cloned());
         }
-        report.problems.retain(|problem| !made::kustomize_quotes(problem, file, self.kustomizations));
         report.problems.sort_by_key(|problem| problem.span.start);
         Ok(FileReport { skipped: documents.len() - objects.len(), objects, ..report })
     }
@@ -111,9 +108,7 @@ impl<'a> Checker<'a> {
             report.findings.extend(self.clashes.get(&(&*file.place, report.line)).cloned());
         }
         report.findings.extend(on_upgrade.transpose()?.unwrap_or_default());
-        report.findings.retain(|finding| {
-            !self.made.has_what_is_missed_by(finding) && !made::kustomize_quotes(finding, file, self.kustomizations)
-        });
+        report.findings.retain(|finding| !self.made.has_what_is_missed_by(finding));
         self.doubts.weigh(&self.judge, file, object, &mut report)?;
         let text = &file.stream.text;
         for finding in &mut report.findings {

@@ -38,7 +38,8 @@ pub struct Judge<'a> {
 #[derive(Default)]
 struct Reviewers<'a> {
     by_choice: HashMap<(Stage, Vec<usize>), Arc<Reviewer>>,
-    by_place: HashMap<(Stage, &'a Path, usize), Arc<Reviewer>>,
+    /// No place matters where nothing clashes.
+    by_place: HashMap<(Stage, Option<(&'a Path, usize)>), Arc<Reviewer>>,
 }
 
 impl<'a> Judge<'a> {
@@ -94,7 +95,7 @@ impl<'a> Judge<'a> {
 
     pub fn reviewer(&self, file: &'a File, stage: Stage, turn: usize) -> Result<Arc<Reviewer>> {
         let Definitions { agreed, clashes, .. } = &self.definitions;
-        let key = if clashes.is_empty() { (stage, Path::new(""), 0) } else { (stage, &*file.place, turn) };
+        let key = (stage, (!clashes.is_empty()).then_some((&*file.place, turn)));
         let mut kept = self.reviewers.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(reviewer) = kept.by_place.get(&key) {
             return Ok(reviewer.clone());

@@ -123,7 +123,10 @@ impl Run<'_> {
         let mut report = self.report(tree, earlier)?;
         report.tally.fixed = fixed;
         report.write(self.arguments.format, out)?;
-        Ok(report.exit_code())
+        let code = report.exit_code();
+        // As with the tree, freeing it would be lost time.
+        std::mem::forget(report);
+        Ok(code)
     }
 
     fn report<'t>(&'t self, tree: &'t Tree, earlier: Option<&'t Tree>) -> Result<Report<'t>> {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Outcome, Report, Severity};
+use super::{Outcome, Report, Severity, Unchecked};
 use crate::templates::LeftOut;
 
 /// What a run did not report.
@@ -51,17 +52,12 @@ impl<'a> Summary<'a> {
         let files = report.files.iter().filter(|file| file.is_an_input).count();
         let mut summary = Summary { files, tally: report.tally.clone(), ..Summary::default() };
         summary.skipped = report.files.iter().map(|file| file.skipped).sum();
-        let mut gaps = BTreeMap::new();
         for object in report.files.iter().flat_map(|file| &file.objects) {
             summary.objects += 1;
             match object.outcome() {
                 Outcome::Accepted => summary.accepted += 1,
                 Outcome::Mutated => summary.mutated += 1,
                 Outcome::Rejected => summary.rejected += 1,
-            }
-            for unchecked in &object.unchecked {
-                let (rule, reason) = (unchecked.rule.as_str(), unchecked.reason.as_str());
-                gaps.entry((reason, rule)).or_insert(Gap { rule, objects: 0, reason }).objects += 1;
             }
         }
         for (.., finding) in report.findings() {
@@ -71,7 +67,7 @@ impl<'a> Summary<'a> {
                 Severity::Warning => summary.warnings += 1,
             }
         }
-        summary.unchecked = gaps.into_values().collect();
+        summary.unchecked = gaps_of(report);
         summary
     }
 
@@ -96,6 +92,19 @@ impl<'a> Summary<'a> {
             Some(format!("{}: {}", gaps.first()?.reason, rules.join(", ")))
         })
     }
+}
+
+fn gaps_of<'a>(report: &'a Report) -> Vec<Gap<'a>> {
+    let unchecked = report.files.par_iter().flat_map_iter(|file| &file.objects).flat_map_iter(|it| &it.unchecked);
+    let tallies = unchecked.fold(BTreeMap::<_, usize>::new, |mut tally, Unchecked { rule, reason }| {
+        *tally.entry((&**reason, &**rule)).or_default() += 1;
+        tally
+    });
+    let mut gaps = BTreeMap::new();
+    for ((reason, rule), objects) in tallies.flatten_iter().collect::<Vec<_>>() {
+        gaps.entry((reason, rule)).or_insert(Gap { rule, objects: 0, reason }).objects += objects;
+    }
+    gaps.into_values().collect()
 }
 
 impl fmt::Display for Summary<'_> {

@@ -13,15 +13,8 @@ use crate::output::{BAD, DIM, DOUBTFUL, GOOD, NOTE};
 const REACH: usize = 100;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
-    for file in &report.files {
-        for problem in &file.problems {
-            write_finding(file, problem, out)?;
-        }
-        let shown = file.objects.par_iter().filter(|object| !report.quiet || !object.findings.is_empty());
-        for text in shown.map(|object| render_object(file, object)).collect::<Vec<_>>() {
-            out.write_all(text.as_bytes())?;
-        }
-    }
+    let files: Vec<_> = report.files.par_iter().flat_map(|file| render_file(file, report.quiet)).collect();
+    files.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
 
     let forecasts = report.forecasts.unwrap_or_default().iter();
     forecasts.filter(|it| !report.quiet || it.reason.is_some()).try_for_each(|it| crate::why::text::one(it, out))?;
@@ -50,6 +43,12 @@ pub fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
 
 pub fn write_finding(file: &FileReport, finding: &Finding, out: &mut dyn Write) -> Result<()> {
     out.write_all(render_finding(file, finding).as_bytes())
+}
+
+fn render_file(file: &FileReport, is_quiet: bool) -> impl ParallelIterator<Item = String> {
+    let shown = file.objects.par_iter().filter(move |object| !is_quiet || !object.findings.is_empty());
+    let problems = file.problems.par_iter().map(|problem| render_finding(file, problem));
+    problems.chain(shown.map(|object| render_object(file, object)))
 }
 
 fn render_object(file: &FileReport, object: &ObjectReport) -> String {

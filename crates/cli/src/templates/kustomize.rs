@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::LeftOut;
@@ -73,7 +74,7 @@ impl Kustomizations {
     /// Leaves out the patches, and puts each resource into the namespace that it is built into.
     pub fn apply(&self, files: &mut [File]) {
         let patches: HashSet<_> = self.all.values().flat_map(|kustomization| &kustomization.patches).collect();
-        for file in files.iter_mut().filter(|file| !file.is_named) {
+        files.par_iter_mut().filter(|file| !file.is_named).for_each(|file| {
             if self.users.contains_key(&file.place) {
                 if let Some(namespace) = self.namespace_of(&file.place) {
                     file.stream.documents.iter_mut().for_each(|document| document.namespace = Some(namespace.into()));
@@ -83,7 +84,7 @@ impl Kustomizations {
                 file.stream.documents.clear();
                 file.stream.problems.clear();
             }
-        }
+        });
     }
 
     /// Whether no other kustomization builds on that of this folder.

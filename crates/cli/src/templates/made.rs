@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use batchwarden::files::json::quoted;
+use rayon::prelude::*;
 use serde_json::Value;
 
-use super::kustomize::Kustomizations;
 use crate::input::File;
+use crate::object::Object;
 use crate::report::Finding;
 
 /// Kinds from which an operator makes a Secret, and where they name it if not by their own name.
@@ -27,7 +28,8 @@ impl Made {
         let mut add = |kind: &str, name: Option<&Value>| {
             made.extend(name.and_then(Value::as_str).map(|name| format!("there is no {kind} {}", quoted(name))));
         };
-        for document in files.iter().flat_map(|file| &file.stream.documents) {
+        let documents = files.par_iter().flat_map_iter(|file| &file.stream.documents);
+        for document in documents.filter(|document| Object::new(document, "").is_none()).collect::<Vec<_>>() {
             let value = || serde_json::from_str::<Value>(&document.json).unwrap_or_default();
             if let Some((_, path)) = SECRET_MAKERS.iter().find(|(kind, _)| document.kind.as_deref() == Some(*kind)) {
                 let maker = value();
@@ -49,14 +51,4 @@ impl Made {
         finding.rule == "missing-reference"
             && finding.message.split_once(" in the namespace").is_some_and(|(claim, _)| self.0.contains(claim))
     }
-}
-
-/// Kustomize reads `yes` as text, and makes text of every annotation.
-pub fn kustomize_quotes(finding: &Finding, file: &File, kustomizations: &Kustomizations) -> bool {
-    let is_a_word =
-        || ["y", "yes", "on", "n", "no", "off"].contains(&&*finding.span.text(&file.stream.text).to_lowercase());
-    finding.rule == "field-type"
-        && finding.message.contains("in quotes")
-        && (finding.field.starts_with("metadata.annotations") || is_a_word())
-        && kustomizations.users_of(&file.place).next().is_some()
 }
