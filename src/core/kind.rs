@@ -20,9 +20,8 @@ pub struct Kind {
     /// Versions that upstream's webhooks do not name and a cluster may serve. They must not escape our own checks.
     pub(crate) other_versions: &'static [&'static str],
     pub(crate) lookup: Lookup,
-    /// Whether the host may keep an object that it found. Before 1.38 it never frees one.
-    pub(crate) is_cached: bool,
-    /// The dotted paths that rules read of an object in the catalog, which is all that a trimmed one keeps.
+    pub(crate) retention: Retention,
+    /// The dotted paths that rules read of an object. A trimmed catalog and a list from the cluster have no others.
     pub(crate) read: &'static [&'static str],
     /// The fields of `spec` that may name the group which an object is a member of.
     pub(crate) parent_fields: &'static [&'static str],
@@ -38,6 +37,16 @@ pub(crate) enum Lookup {
     /// A deployed policy may lack the grant. The kind is then not known, and nothing is said.
     Optional,
     Never,
+}
+
+/// What the host keeps after a module has asked for an object by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Retention {
+    Nothing,
+    /// An object that it found, but no miss. Before 1.38 it never frees one.
+    Hit,
+    /// A watch on that name, which answers a miss too without the API server. For few names that are often absent.
+    Watch,
 }
 
 /// Each kind is one static, so its address identifies it.
@@ -78,7 +87,7 @@ impl Kind {
 
     /// For a kind whose objects come and go with jobs, each under a new name.
     pub(crate) const fn uncached(self) -> Self {
-        Self { is_cached: false, ..self }
+        Self { retention: Retention::Nothing, ..self }
     }
 
     pub(crate) const fn optional(self) -> Self {
@@ -99,7 +108,7 @@ pub static NAMESPACE: Kind = Kind {
     namespaced: false,
     other_versions: &[],
     lookup: Lookup::Required,
-    is_cached: true,
+    retention: Retention::Hit,
     read: &["metadata.labels"],
     parent_fields: &[],
     annotation_domain: "",

@@ -36,7 +36,7 @@ pub use equality::{equivalent, same_json};
 pub use facts::Facts;
 pub(crate) use facts::fact;
 pub use finding::{Finding, Segment, Severity};
-pub(crate) use kind::Lookup;
+pub(crate) use kind::{Lookup, Retention};
 pub use kind::{Kind, NAMESPACE, split_api_version};
 pub use node::{Node, Origin};
 pub use policy::{Policy, Role};

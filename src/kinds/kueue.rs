@@ -1,7 +1,7 @@
 //! Kueue's own kinds.
 
 use super::{global, namespaced};
-use crate::core::Kind;
+use crate::core::{Kind, Retention};
 
 pub(super) const KINDS: &[&Kind] = &[
     &CLUSTER_QUEUE,
@@ -40,6 +40,8 @@ pub static LOCAL_QUEUE: Kind =
 
 pub static COHORT: Kind = Kind {
     parent_fields: &["parentName", "parent"],
+    // Most cohorts are only a name in their ClusterQueues.
+    retention: Retention::Watch,
     ..global(GROUP, SINCE_ALPHA, "Cohort", "cohorts").reading(&[
         "spec.parent",
         "spec.parentName",

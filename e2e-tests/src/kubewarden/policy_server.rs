@@ -30,6 +30,8 @@ pub(super) fn start(
         fs::write(folder.join(flag), content)?;
         command.arg(format!("--{flag}")).arg(folder.join(flag));
     }
+    // As in its image. Otherwise every lookup that finds nothing takes a stack trace.
+    command.env_remove("RUST_BACKTRACE");
     command.env("KUBECONFIG", kubeconfig).arg("--policies-download-dir").arg(folder).args([
         "--addr=127.0.0.1",
         &format!("--port={}", endpoint.port),

@@ -1,7 +1,7 @@
 //! Asks the cluster through Kubewarden's host calls, and tells the host's errors apart.
 
-use crate::core::json::{Json, quoted};
-use crate::core::{Kind, Scratch, shown};
+use crate::core::json::{Json, quoted, write};
+use crate::core::{Kind, Retention, Scratch, shown};
 
 /// The way from a module to its cluster.
 pub trait Cluster {
@@ -15,6 +15,13 @@ pub(super) struct Question<'a> {
     pub kind_name: &'static str,
     pub namespace: &'a str,
     pub name: Option<&'a str>,
+}
+
+impl Question<'_> {
+    /// Whether the host answers it from a watch.
+    pub fn is_a_list(&self, kind: &Kind) -> bool {
+        self.name.is_none() || kind.retention == Retention::Watch
+    }
 }
 
 /// The object or list, nothing if the object does not exist, or why it could not be read.
@@ -79,12 +86,15 @@ pub(super) fn ask<'a>(
         api_versions.rotate_left(1);
     }
     for api_version in api_versions {
-        let (operation, request) = host_call(&api_version, question, kind.is_cached);
+        let (operation, request) = host_call(&api_version, kind, question);
         let answer = cluster.call(operation, request.as_bytes()).and_then(|bytes| {
             let text = String::from_utf8(bytes).map_err(|_| "the answer is not UTF-8")?;
             Json::parse(&text, scratch).map_err(|error| format!("the answer is {error}"))
         });
         let error = match answer {
+            Ok(list) if question.name.is_some() && question.is_a_list(kind) => {
+                return Ok(list.get("items").items().find(|it| it.get("metadata").get("name").str() == question.name));
+            }
             Ok(found) => return Ok(Some(found)),
             Err(error) => error,
         };
@@ -106,18 +116,28 @@ pub(super) fn ask<'a>(
     Err(scratch.keep(&format!("cannot {subject}: {} ({first_line})", outcome.0.cause())))
 }
 
-fn host_call(api_version: &str, question: Question, is_cached: bool) -> (&'static str, String) {
-    let mut request = format!(r#"{{"api_version":"{api_version}","kind":"{}""#, question.kind_name);
+fn host_call(api_version: &str, kind: &Kind, question: Question) -> (&'static str, String) {
+    let mut request = format!(r#"{{"api_version":"{api_version}","kind":"{}""#, kind.name);
+    let mut add = |key, json: &str| {
+        write::begin_member(&mut request, key);
+        request.push_str(json);
+    };
     if !question.namespace.is_empty() {
-        request += &format!(r#","namespace":{}"#, quoted(question.namespace));
+        add("namespace", &quoted(question.namespace));
     }
-    match question.name {
-        Some(name) => {
-            ("get_resource", format!(r#"{request},"name":{},"disable_cache":{}}}"#, quoted(name), !is_cached))
-        }
-        None if question.namespace.is_empty() => ("list_resources_all", request + "}"),
-        None => ("list_resources_by_namespace", request + "}"),
+    if let Some(name) = question.name.filter(|_| !question.is_a_list(kind)) {
+        add("name", &quoted(name));
+        add("disable_cache", if kind.retention == Retention::Nothing { "true" } else { "false" });
+        return ("get_resource", request + "}");
     }
+    if let Some(name) = question.name {
+        add("field_selector", &quoted(&["metadata.name=", name].concat()));
+    }
+    // The host copies every item for every request, and a Node or a queue is mostly status that no rule reads.
+    let read = kind.read.iter().filter(|path| !path.starts_with("metadata"));
+    let masks = ["apiVersion", "kind", "metadata"].iter().chain(read).map(|path| quoted(path));
+    add("field_masks", &write::list(&Vec::from_iter(masks)));
+    (if question.namespace.is_empty() { "list_resources_all" } else { "list_resources_by_namespace" }, request + "}")
 }
 
 #[cfg(test)]
@@ -130,7 +150,7 @@ mod tests {
     use super::*;
     use crate::jobs::JOB;
     use crate::jobs::owners;
-    use crate::kinds::LOCAL_QUEUE;
+    use crate::kinds::{COHORT, LOCAL_QUEUE};
 
     /// Fails every call with this text, and keeps the requests.
     struct Failing(&'static str, RefCell<Vec<Value>>);
@@ -159,6 +179,13 @@ mod tests {
         let is_off = |kind| get(kind, "down").1[0]["disable_cache"] == true;
         assert!(owners::KINDS.iter().copied().all(is_off));
         assert!(!is_off(&LOCAL_QUEUE));
+    }
+
+    #[test]
+    fn a_cohort_is_asked_for_by_a_list_of_its_name_with_the_fields_that_rules_read() {
+        let request = &get(&COHORT, "down").1[0];
+        assert_eq!((&request["field_selector"], &request["name"]), (&"metadata.name=a".into(), &Value::Null));
+        assert!(request["field_masks"].as_array().unwrap().contains(&"spec.resourceGroups".into()));
     }
 
     #[rstest]

@@ -21,7 +21,8 @@ impl Cluster for Live {
         let text = |key: &str| request[key].as_str().unwrap_or_default();
         let (kind, is_get) = (Kind::find(text("api_version"), text("kind")).unwrap(), operation == "get_resource");
         assert!(if is_get { BATCH_PREFLIGHT.gets } else { BATCH_PREFLIGHT.lists }.contains(&kind), "{request}");
-        let call = format!("{} {}", if is_get { "get" } else { "list" }, kind.name);
+        let name = text("field_selector").strip_prefix("metadata.name=").or(request["name"].as_str());
+        let call = format!("{} {}", if name.is_some() { "get" } else { "list" }, kind.name);
         self.calls.borrow_mut().push(call.clone());
         if call == self.forbids {
             return Err("ApiError: forbidden".into());
@@ -32,11 +33,22 @@ impl Cluster for Live {
         let in_lab = json!({"cohortName": "lab"});
         let peer = object(&CLUSTER_QUEUE, "peer", with(gpu_quota(&[("a", nominal(3))]), in_lab.clone()));
         let mut objects = cluster_and(in_lab, [peer, object(&COHORT, "lab", gpu_quota(&[("a", nominal(1))]))]);
-        objects.retain(|object| object["kind"] == kind.name && (!is_get || object["metadata"]["name"] == text("name")));
+        objects.retain(|object| object["kind"] == kind.name && name.is_none_or(|it| object["metadata"]["name"] == it));
+        if let Some(masks) = request["field_masks"].as_array() {
+            objects.iter_mut().for_each(|object| *object = masked(object, masks));
+        }
         let answer = if is_get { objects.pop() } else { Some(json!({"items": objects})) };
         let missing = || format!("Cannot find {}/{} named '{}'", text("api_version"), kind.name, text("name"));
         answer.map(|json| json.to_string().into_bytes()).ok_or_else(missing)
     }
+}
+
+fn masked(object: &Value, masks: &[Value]) -> Value {
+    let only = |mask: &str| {
+        let value = object.pointer(&["/", &mask.replace('.', "/")].concat())?;
+        Some(mask.rsplit('.').fold(value.clone(), |inner, key| json!({key: inner})))
+    };
+    masks.iter().filter_map(|mask| only(mask.as_str()?)).fold(json!({}), with)
 }
 
 const FOR_PODS: [&str; 3] = ["list LimitRange", "get Namespace", "list ResourceQuota"];
