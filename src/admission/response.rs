@@ -3,7 +3,7 @@
 //! It is written by hand because the SDK's type holds the object as a `serde_json::Value`, which would round large
 //! numbers and cost a second parse.
 
-use crate::core::json::write::{list, object, object_of};
+use crate::core::json::write::{list, object};
 use crate::core::json::{Document, Json, quoted};
 use crate::core::{Finding, Scratch, Segment, Severity, Verdict};
 
@@ -23,7 +23,7 @@ pub(super) fn write(verdict: &Verdict, with_findings: bool) -> Vec<u8> {
     let [code, message, warnings, findings] = members.each_ref().map(|(key, value)| (*key, value.as_deref()));
     let accepted = ("accepted", Some(if code.1.is_none() { "true" } else { "false" }));
     let members = [accepted, code, message, ("mutated_object", verdict.object.as_deref()), warnings, findings];
-    object_of(&mut members.into_iter().filter_map(|(key, value)| Some((key, value?)))).into_bytes()
+    object(&Vec::from_iter(members.into_iter().filter_map(|(key, value)| Some((key, value?))))).into_bytes()
 }
 
 fn write_finding(finding: &Finding) -> String {
