@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::json::{Json, Type};
-use super::texts::first_dot;
 use super::{Problem, Quantity, Scratch, Segment};
 
 /// Which document a value belongs to.
@@ -123,7 +122,9 @@ impl<'a> Node<'a> {
     #[inline(never)]
     pub fn at(self, dotted: &'a str) -> Self {
         let (mut node, mut rest) = (self, dotted);
-        while let Some((name, after)) = first_dot(rest).and_then(|dot| rest.split_at_checked(dot)) {
+        while let Some(dot) = rest.bytes().position(|byte| byte == b'.')
+            && let Some((name, after)) = rest.split_at_checked(dot)
+        {
             (node, rest) = (node.field(name), after.get(1..).unwrap_or_default());
         }
         node.field(rest)

@@ -63,21 +63,6 @@ fn ends<const N: usize>(bytes: &[u8]) -> (u64, u64) {
     (word(bytes.first_chunk()), word(bytes.last_chunk()))
 }
 
-#[inline(always)]
-pub fn first_dot(text: &str) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let (words, rest) = text.as_bytes().as_chunks();
-    for (index, word) in words.iter().enumerate() {
-        // The lowest byte that is zero is the lowest to borrow.
-        let zeroed = u64::from_le_bytes(*word) ^ (ONES * b'.' as u64);
-        let found = zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7);
-        if found != 0 {
-            return Some(index * 8 + found.trailing_zeros() as usize / 8);
-        }
-    }
-    Some(words.len() * 8 + rest.iter().position(|byte| *byte == b'.')?)
-}
-
 /// Quick and well spread, but no defence against chosen names.
 #[inline(never)]
 pub fn fingerprint(text: &str) -> u32 {
