@@ -30,6 +30,7 @@ fn advises_from_live_lookups_and_blocks_nothing_when_down() -> Result<()> {
     send(&kubectl, "create", &queues())?.ok()?;
 
     audit::reports_only_the_jobs_that_can_never_start(&kubectl, &server)?;
+    a_cohort_lends_from_when_it_is_created_until_it_is_deleted(&kubectl)?;
     preflight_warns(&kubectl)?;
     validates_but_does_not_mutate(&kubectl)?;
     a_forbidden_lookup_is_not_read_as_not_found(&kubectl)?;
@@ -51,6 +52,22 @@ fn works_without_kueue(kubectl: &Kubectl) -> Result<()> {
     assert_eq!((output.success, output.stderr.as_str()), (true, ""));
     assert_warned(&submit(kubectl, "gpus", 1)?, "the kind is not installed");
     Ok(())
+}
+
+/// The queues name the cohort `lab`, which has no object at first.
+fn a_cohort_lends_from_when_it_is_created_until_it_is_deleted(kubectl: &Kubectl) -> Result<()> {
+    let wait_for_reach = |gpus: u32| {
+        programs::eventually(&format!("the queue to reach {gpus} GPUs"), || {
+            let output = submit(kubectl, "gpus", 99)?;
+            ensure!(output.stderr.contains(&format!("at most {gpus}:")), "{output:?}");
+            Ok(())
+        })
+    };
+    wait_for_reach(12)?;
+    send(kubectl, "create", &list([cohort("elsewhere", 50), cohort("lab", 3)]))?.ok()?;
+    wait_for_reach(15)?;
+    kubectl.run(&["delete", "cohort", "lab"])?;
+    wait_for_reach(12)
 }
 
 fn preflight_warns(kubectl: &Kubectl) -> Result<()> {

@@ -109,6 +109,10 @@ pub fn cluster_queue(name: &str, gpus: i32) -> Value {
     )
 }
 
+pub fn cohort(name: &str, gpus: i32) -> Value {
+    object(KUEUE, "Cohort", name, json!({"resourceGroups": cluster_queue(name, gpus)["spec"]["resourceGroups"]}))
+}
+
 pub fn local_queue(name: &str, cluster_queue: &str) -> Value {
     object(KUEUE, "LocalQueue", name, json!({"clusterQueue": cluster_queue}))
 }

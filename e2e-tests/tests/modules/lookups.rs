@@ -118,6 +118,14 @@ fn nothing_is_listed_once_a_get_was_forbidden() {
     assert!(response.allowed && response.warnings.iter().any(|warning| warning.contains("Forbidden")), "{response:?}");
 }
 
+#[test]
+fn a_job_that_names_its_controller_takes_no_lookup_for_defaults() {
+    let (module, asked) = in_cluster("kueue-job-defaults", Vec::new());
+    let job = with(queued_job(), json!({"spec": {"managedBy": "example.com/other"}}));
+    assert!(module.validate(&create(&job), &lookups_on()).allowed);
+    assert_eq!(*asked.lock().unwrap(), []);
+}
+
 /// A second try would be a call to the API server in every request, since policy-server remembers no failure.
 #[rstest]
 #[case::defaults("kueue-job-defaults", "0.19", &["v1beta2 LocalQueue", "v1beta2 ClusterQueue"])]

@@ -102,8 +102,8 @@ fn hand_to_multikueue(review: &Review, report: &mut Report) {
         && !managed_by.is_empty()
         && can_be_handed_over(review)
         && kueue.has(Gate::MultiKueue)
-        && let Some(queue) = job.label(keys::QUEUE_NAME).non_empty().and_then(|name| review.running_queue(name))
         && review.object.at(managed_by).str().is_none_or(|controller| controller == own_controller)
+        && let Some(queue) = job.label(keys::QUEUE_NAME).non_empty().and_then(|name| review.running_queue(name))
         && has_multikueue_check(review, queue)
     {
         report.set(review.object.at(managed_by), keys::MULTIKUEUE);
