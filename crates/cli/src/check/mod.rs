@@ -84,6 +84,9 @@ pub fn run(arguments: &Check, output: &mut Output) -> Result<u8> {
         let is_text = matches!(arguments.format, Format::Text);
         output.stdout.write_all(if is_text { diff.as_bytes() } else { &before })?;
         output.stderr.write_all(if is_text { &[] } else { diff.as_bytes() })?;
+        if is_text && diff.is_empty() && code != 0 {
+            output.warn("no finding has a safe fix; run without --fix --diff to see them");
+        }
         code
     } else if arguments.fix {
         let mended = fix::mend(&mut tree, &|tree| Ok(fix::fixes(&run.report(tree, earlier.as_ref())?)))?;

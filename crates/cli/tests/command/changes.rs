@@ -108,3 +108,12 @@ fn fix_leaves_a_guess_alone(#[case] right: &str, #[case] wrong: &str) {
     let folder = Folder::new().with("a.yaml", &broken);
     assert_eq!((folder.check("a.yaml --fix").findings().len(), folder.read("a.yaml")), (1, broken));
 }
+
+#[rstest]
+#[case::sound(8, 0, "")]
+#[case::too_large(17, 1, "warning: no finding has a safe fix; run without --fix --diff to see them\n")]
+fn an_empty_diff_says_why_it_fails(#[case] gpus: u32, #[case] code: i32, #[case] stderr: &str) {
+    let run =
+        Folder::new().with("q.yaml", queues(16)).with("job.yaml", gpu_job("main", gpus)).run("check . --fix --diff");
+    assert_eq!((run.code, &*run.stdout, &*run.stderr), (code, "", stderr));
+}
