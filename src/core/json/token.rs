@@ -39,7 +39,7 @@ impl Token {
     #[inline(always)]
     pub fn close(&mut self, end: u32, size: usize) -> usize {
         let around = self.size();
-        (self.place, self.shape) = (self.place | u64::from(end) << 36, self.shape % ONE_TOKEN | (size as u32) << 4);
+        (self.place, self.shape) = (self.place | u64::from(end) << 36, (self.shape % ONE_TOKEN) | (size as u32) << 4);
         around as usize
     }
 

@@ -35,11 +35,13 @@ pub struct Judge<'a> {
     reviewers: Mutex<Reviewers<'a>>,
 }
 
+type PlaceAndTurn<'a> = (&'a Path, usize);
+
 #[derive(Default)]
 struct Reviewers<'a> {
     by_choice: HashMap<(Stage, Vec<usize>), Arc<Reviewer>>,
     /// No place matters where nothing clashes.
-    by_place: HashMap<(Stage, Option<(&'a Path, usize)>), Arc<Reviewer>>,
+    by_place: HashMap<(Stage, Option<PlaceAndTurn<'a>>), Arc<Reviewer>>,
 }
 
 impl<'a> Judge<'a> {
