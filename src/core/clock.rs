@@ -9,8 +9,11 @@ use super::names::Format;
 
 const SYSTEM: &str = "system";
 
-pub const TIMESTAMP: Format =
-    Format { description: "an RFC 3339 time, such as \"2025-06-15T12:00:00Z\"", test: |text| parse(text).is_some() };
+pub const TIMESTAMP: Format = Format {
+    description: "an RFC 3339 time, such as \"2025-06-15T12:00:00Z\"",
+    // The API server takes no leap second, which chrono holds as a second too many nanoseconds.
+    test: |text| parse(text).is_some_and(|time| time.timestamp_subsec_nanos() < 1_000_000_000),
+};
 
 pub const SETTING: Format = Format {
     description: "\"system\" or an RFC 3339 time, such as \"2025-06-15T12:00:00Z\"",

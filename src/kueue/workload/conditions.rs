@@ -48,6 +48,8 @@ mod tests {
     #[case::reason_in_words(json!({"reason": "No quota"}), Some(422))]
     #[case::most_bytes(json!({"message": "é".repeat(16384)}), None)]
     #[case::too_many_bytes(json!({"message": "é".repeat(16385)}), Some(403))]
+    #[case::last_second(json!({"lastTransitionTime": "2016-12-31T23:59:59.999Z"}), None)]
+    #[case::leap_second(json!({"lastTransitionTime": "2016-12-31T23:59:60Z"}), Some(422))]
     #[case::never_set(json!({"lastTransitionTime": ZERO_TIME}), Some(403))]
     fn one_condition(#[case] changes: Value, #[case] code: Option<u16>) {
         let request = write_status(pending(json!({})), json!({"conditions": [with(condition("Evicted"), changes)]}));
