@@ -117,27 +117,26 @@ pub(super) fn ask<'a>(
 }
 
 fn host_call(api_version: &str, kind: &Kind, question: Question) -> (&'static str, String) {
-    let mut request = format!(r#"{{"api_version":"{api_version}","kind":"{}""#, kind.name);
-    let mut add = |key, json: &str| {
-        write::begin_member(&mut request, key);
-        request.push_str(json);
-    };
+    let mut members = vec![("api_version", quoted(api_version)), ("kind", quoted(kind.name))];
     if !question.namespace.is_empty() {
-        add("namespace", &quoted(question.namespace));
+        members.push(("namespace", quoted(question.namespace)));
     }
-    if let Some(name) = question.name.filter(|_| !question.is_a_list(kind)) {
-        add("name", &quoted(name));
-        add("disable_cache", if kind.retention == Retention::Nothing { "true" } else { "false" });
-        return ("get_resource", request + "}");
-    }
-    if let Some(name) = question.name {
-        add("field_selector", &quoted(&["metadata.name=", name].concat()));
-    }
-    // The host copies every item for every request, and a Node or a queue is mostly status that no rule reads.
+    let operation = if question.is_a_list(kind) {
+        members.extend(question.name.map(|name| ("field_selector", quoted(&["metadata.name=", name].concat()))));
+        members.push(("field_masks", field_masks(kind)));
+        if question.namespace.is_empty() { "list_resources_all" } else { "list_resources_by_namespace" }
+    } else {
+        members.extend(question.name.map(|name| ("name", quoted(name))));
+        members.push(("disable_cache", (kind.retention == Retention::Nothing).to_string()));
+        "get_resource"
+    };
+    (operation, write::object_of(&mut members.into_iter()))
+}
+
+/// The host copies every item of a list for every request, and a Node or a queue is mostly status that no rule reads.
+fn field_masks(kind: &Kind) -> String {
     let read = kind.read.iter().filter(|path| !path.starts_with("metadata"));
-    let masks = ["apiVersion", "kind", "metadata"].iter().chain(read).map(|path| quoted(path));
-    add("field_masks", &write::list(&Vec::from_iter(masks)));
-    (if question.namespace.is_empty() { "list_resources_all" } else { "list_resources_by_namespace" }, request + "}")
+    write::list(&Vec::from_iter(["apiVersion", "kind", "metadata"].iter().chain(read).map(|path| quoted(path))))
 }
 
 #[cfg(test)]

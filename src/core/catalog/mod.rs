@@ -127,7 +127,7 @@ impl<'a> Catalog<'a> {
         let mut answers = self.answers.borrow_mut();
         // policy-server never answers a list that RBAC forbids, so none is risked once a get was forbidden.
         let is_forbidden = |answer: &&Answer| answer.is_err_and(|failure| failure.contains(lookup::FORBIDDEN));
-        let refusal = || answers.values().find(is_forbidden).filter(|_| question.is_a_list(kind));
+        let refusal = || question.is_a_list(kind).then(|| answers.values().find(is_forbidden))?;
         let known = answers.get(&question).or_else(refusal);
         let answer = match known {
             Some(answer) => *answer,
